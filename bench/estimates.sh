@@ -26,11 +26,11 @@ time_rows() {
     xargs -r -L 1 -P "${2:-$(nproc)}" bash -c 'time_row "$@"' - "$1" | sort
 }
 
-# A library's row has no variant.
+# A library's row has no variant, and a task that is never predicted has no .times.
 variants_in() {
     awk 'FILENAME ~ /sizes/ { task = $1; $1 = ""; sizes[task] = $0; next }
          FILENAME ~ /variants.txt/ { source[$1, $2] = $3 " " $4; next }
-         ($1, $2) in source { print $1, $2, $3, source[$1, $2] sizes[$1] }' \
+         ($1, $2) in source && !system("test -f grader/tasks/*/" $1 ".times") { print $1, $2, $3, source[$1, $2] sizes[$1] }' \
         bench/estimates/sizes.txt bench/gpu/variants.txt "$1"
 }
 

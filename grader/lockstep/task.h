@@ -56,6 +56,8 @@ typedef struct Task {
     bool timed_whole; /* its predicted time at that size takes in copies, and not kernels alone */
     /* No time is predicted at that size, as when a sample of the blocks would be no guide. */
     bool never_predicted;
+    bool
+        outdone; /* a much faster answer than the solution is known, so it is not called the best */
 
     /* The sizes that a grid must cover, as in SIZES(0, 1). A right answer is also run with each of
      * them stretched towards the hardware's, and the others as in the first case. */

@@ -25,7 +25,7 @@ static const char *article(const char *name) {
 }
 
 /* A solution is not called the best known if it teaches something that is slower, if it only mends
- * a given program, or if this answer beats it by more than the model's error. */
+ * a given program, or if this answer or another beats it by more than the model's error. */
 static const char *comparison(Arena *arena, const TaskResult *result) {
     const Estimate *estimate = result->estimate;
     double naive = estimate->naive_milliseconds;
@@ -33,7 +33,8 @@ static const char *comparison(Arena *arena, const TaskResult *result) {
     if (solution == 0)
         return "";
     const char *time = estimate_milliseconds(arena, solution);
-    bool is_best = !result->task->faulty_stub && 1.25 * estimate->milliseconds > solution;
+    bool is_best = !result->task->faulty_stub && !result->task->outdone &&
+                   1.25 * estimate->milliseconds > solution;
     if (naive == 0)
         return arena_printf(arena, "; %s %s", is_best ? "best known" : "solution", time);
     const char *naive_time = estimate_milliseconds(arena, naive);

@@ -47,19 +47,16 @@ end
 
 --- A chart of rows of the recording. Each line is "name: label".
 ---@param lines string[]
----@return Canvas? nil if a row awaits its measurement
+---@return Canvas
 function charts.recorded(lines)
     local bars = pandoc.List()
     for _, line in ipairs(lines) do
         local name, label = line:match '^([%w_]+): (.+)$'
         local row = measurements.recorded(name or line)
-        if row then
-            local value = tonumber(row.value)
-            bars:insert { label = label, value = value, text = rounded(value) .. ' ' .. row.unit, colour = 'blue' }
-        end
+        local value = tonumber(row.value)
+        bars:insert { label = label, value = value, text = rounded(value) .. ' ' .. row.unit, colour = 'blue' }
     end
-    local footnote = ('Measured on an %s. Shorter is faster.'):format(measurements.device())
-    return #bars == #lines and draw_bars(bars, footnote) or nil
+    return draw_bars(bars, ('Measured on an %s. Shorter is faster.'):format(measurements.device()))
 end
 
 ---@param speedup number

@@ -3,7 +3,6 @@
 package.path = 'handouts/?.lua;' .. package.path
 
 local assemble = require 'tools.assemble'
-local awaited = require 'tools.awaited'
 local charts = require 'tools.charts'
 local course = require 'tools.course'
 local files = require 'tools.files'
@@ -42,12 +41,12 @@ local function captioned(file, description, width, caption)
 end
 
 ---@param name string
----@param canvas Canvas? nil if its figures are awaited
+---@param canvas Canvas? nil for a chart of tasks that the course lacks
 ---@param caption string Markdown
----@return pandoc.Block
+---@return pandoc.Block|pandoc.Blocks
 local function figure(name, canvas, caption)
     if not canvas then
-        return awaited.chart()
+        return {}
     end
     local svg = canvas:svg()
     local file = ('%s-%s-%s.svg'):format(CHAPTER, name, pandoc.utils.sha1(svg):sub(1, 8))
@@ -170,8 +169,7 @@ end
 ---@return pandoc.Inline?
 local function expand_number(code)
     if code.classes:includes 'measured' then
-        local number = measurements.measured(code.text)
-        return number and pandoc.Str(number) or awaited.number()
+        return pandoc.Str(measurements.measured(code.text))
     end
     return code.classes:includes 'predicted' and pandoc.Str(measurements.predicted(code.text)) or nil
 end
@@ -286,7 +284,7 @@ function Pandoc(document)
     local lab = course.lab(CHAPTER)
     document.blocks = lab and assemble.lab(lab) or assemble.other(CHAPTER, document.blocks)
     document = document:walk { CodeBlock = expand_block }:walk { Code = expand_number }
-    document.blocks = keep_leads(expand_tasks(questions.move_answers(awaited.prune(document.blocks))))
+    document.blocks = keep_leads(expand_tasks(questions.move_answers(document.blocks)))
     document = document:walk { Div = expand_div, Header = qualify_heading }
     document.meta.pagetitle = pandoc.utils.stringify(document.meta.title or document.blocks[1])
     document.meta.course = pandoc.Inlines(course.NAME)

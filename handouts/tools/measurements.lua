@@ -1,5 +1,4 @@
--- Figures measured on real GPUs, and times predicted for them. None is typed by hand. A figure that
--- a benchmark would record, but has not yet, is awaited; a name that none knows is an error.
+-- Figures measured on real GPUs, and times predicted for them. None is typed by hand.
 local course = require 'tools.course'
 local files = require 'tools.files'
 
@@ -12,10 +11,8 @@ local files = require 'tools.files'
 
 local measurements = {}
 
-local MEASURE = 'handouts/measure'
-local RECORDING = MEASURE .. '/recording.tsv'
-local BENCH = 'bench/gpu'
-local TASK_TIMES = os.getenv 'HANDOUTS_TASK_TIMES' or BENCH .. '.tsv'
+local RECORDING = 'handouts/measure/recording.tsv'
+local TASK_TIMES = 'bench/gpu.tsv'
 
 --- Two significant digits, or a whole number from 10 up.
 ---@param value number
@@ -25,23 +22,11 @@ function measurements.rounded(value)
     return (('%.' .. math.max(places, 0) .. 'f'):format(value):gsub('^(%d+)(%d%d%d)$', '%1,%2'))
 end
 
----@param folder string
----@param pattern string
----@return boolean
-local function any_program_holds(folder, pattern)
-    return pandoc.List(pandoc.system.list_directory(folder)):find_if(function(name)
-        return name:find '%.cu$' and files.read(folder .. '/' .. name):find(pattern)
-    end) ~= nil
-end
-
 ---@param name string
----@return table<string, string>? nil if it is awaited
+---@return table<string, string>
 function measurements.recorded(name)
-    local row = pandoc.List(files.read_table(RECORDING)):find_if(function(row) return row.name == name end)
-    if not row and not (name:find '^[%w_]+$' and any_program_holds(MEASURE, '"' .. name .. '"')) then
-        error(('%s has no row named %s'):format(RECORDING, name), 0)
-    end
-    return row
+    return pandoc.List(files.read_table(RECORDING)):find_if(function(row) return row.name == name end)
+        or error(('%s has no row named %s'):format(RECORDING, name), 0)
 end
 
 ---@return string the card of the recording
@@ -66,17 +51,12 @@ local function milliseconds_of(times, variant)
     return time and time.milliseconds
 end
 
---- A library's row is not among the variants: its lab's contest names it.
 ---@param task string
 ---@param variant string
----@return number? nil if it is awaited
+---@return number
 function measurements.measured_time(task, variant)
-    local time = milliseconds_of(measurements.measured_times(task), variant)
-    if not time and not files.read(BENCH .. '/variants.txt'):find(('\n%s%%s+%s%%s'):format(task, variant))
-        and not any_program_holds(BENCH, ('"%s",%%s*"%s"'):format(task, variant)) then
-        error(('%s/ times no variant %s of %s'):format(BENCH, variant, task), 0)
-    end
-    return time
+    return milliseconds_of(measurements.measured_times(task), variant)
+        or error(('%s times no variant %s of %s'):format(TASK_TIMES, variant, task), 0)
 end
 
 --- From TASK.times, for the first card there. Without a naive answer there is only the solution's.
@@ -101,32 +81,23 @@ local function predicted_time(task, variant)
         or error(('%s.times predicts no %s: it has naive and solution, from make times'):format(task, variant), 0)
 end
 
---- Every name is looked up, so that a wrong one is found although another is awaited.
 ---@param expression string
----@param value_of fun(name: string, variant: string?): number?
----@return string?
+---@param value_of fun(name: string, variant: string?): number
+---@return string
 local function evaluate(expression, value_of)
-    local awaited = false
     local arithmetic = expression:gsub('%f[%w_]([%a_][%w_]*)%.?([%w_]*)', function(name, variant)
-        local value = value_of(name, variant ~= '' and variant or nil)
-        awaited = awaited or not value
-        return ('%.17e'):format(value or 1)
+        return ('%.17e'):format(value_of(name, variant ~= '' and variant or nil))
     end)
-    local value = assert(load('return ' .. arithmetic, expression, 't', {}))()
-    return not awaited and measurements.rounded(value) or nil
+    return measurements.rounded(assert(load('return ' .. arithmetic, expression, 't', {}))())
 end
 
 --- Works out arithmetic on the recording's rows and the tasks' times, such as "latency_l2 / 4" or
 --- "matmul.naive / matmul.solution". The name "device" alone gives the card's name.
 ---@param expression string
----@return string? nil if a figure is awaited
+---@return string
 function measurements.measured(expression)
     return expression == 'device' and measurements.device() or evaluate(expression, function(name, variant)
-        if variant then
-            return measurements.measured_time(name, variant)
-        end
-        local row = measurements.recorded(name)
-        return row and tonumber(row.value)
+        return variant and measurements.measured_time(name, variant) or tonumber(measurements.recorded(name).value)
     end)
 end
 
@@ -134,7 +105,7 @@ end
 ---@param expression string
 ---@return string
 function measurements.predicted(expression)
-    return assert(evaluate(expression, predicted_time))
+    return evaluate(expression, predicted_time)
 end
 
 return measurements

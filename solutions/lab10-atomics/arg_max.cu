@@ -20,8 +20,10 @@ __global__ void bid_kernel(const float *in, int count, Bid *best) {
         block_best = 0;
     __syncthreads();
 
+    // With an int for its stride, nvcc unrolls the loop, and several loads are in flight at once.
+    int stride = gridDim.x * blockDim.x;
     Bid bid = 0;
-    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride)
         bid = max(bid, make_bid(in[i], i));
     for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
         bid = max(bid, __shfl_down_sync(ALL_LANES, bid, distance));

@@ -8,8 +8,10 @@ __global__ void sum_kernel(const float *in, float *sum, int count, volatile floa
                            unsigned *tickets) {
     __shared__ bool is_last;
 
+    // With an int for its stride, nvcc unrolls the loop, and several loads are in flight at once.
+    int stride = gridDim.x * blockDim.x;
     float total = 0;
-    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride)
         total += in[i];
     total = block_sum(total);
 

@@ -25,16 +25,12 @@ filled_in() {
     pandoc --wrap=none --to=plain "$SCRATCH/work/sample.json" -o page
 }
 
-test_what_is_not_measured_yet_is_left_out() {
-    local text='First. It is ~reduce.naive / reduce.cub~{.measured} times. Last.\n\n## Gains\n\n'
-    text+='::: measured\nAll told.\n\n~reduce.solution~{.measured} ms.\n:::\n\n## End'
-    export HANDOUTS_TASK_TIMES=$PWD/times.tsv
-    printf 'task\tvariant\tmilliseconds\nreduce\tnaive\t6\n' >times.tsv
-    filled_in "$text"
-    expect_equal 'Sample First. Last. End' "$(xargs <page)"
-    printf 'reduce\tcub\t2\nreduce\tsolution\t4\n' >>times.tsv
-    filled_in "$text"
-    expect_equal 'Sample First. It is 3.0 times. Last. Gains All told. 4.0 ms. End' "$(xargs <page)"
+test_numbers_come_from_the_recorded_and_predicted_times() {
+    local measured predicted
+    measured=$(awk '$1 == "histogram" && $2 == "naive" { printf "%.0f", $3 }' "$ROOT/bench/gpu.tsv")
+    predicted=$(awk '$1 == "time" { printf "%.0f", $2; exit }' "$ROOT/grader/tasks/lab10/histogram.times")
+    filled_in '~histogram.naive~{.measured} or ~histogram.naive~{.predicted} ms.'
+    expect_equal "Sample $measured or $predicted ms." "$(xargs <page)"
 }
 
 # The two stencils are slower through a texture, and the picture's colours must say so.

@@ -183,7 +183,7 @@ test_a_real_gpu_confirms_the_answer() {
 test_a_real_gpu_that_disagrees_says_so() {
     nvidia-smi -L &>/dev/null || skip "needs a GPU"
     copy_solutions
-    sed -i 's/<<<blocks_for(count, BLOCK_SIZE)/<<<min(blocks_for(count, BLOCK_SIZE), 1000u)/' "$LAB"/reverse.cu
+    sed -i 's/<<<blocks_for(count, BLOCK_SIZE)/<<<min(blocks_for(count, BLOCK_SIZE), 65535u)/' "$LAB"/reverse.cu
     run "$LOCKSTEP" mark reverse --from work
     expect_status 1
     expect_match '^  reverse +passed +20/20$'

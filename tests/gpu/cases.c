@@ -30,6 +30,8 @@ static void try_case(Request *request, const char *name, const Program *program,
                      const Case *test_case) {
     Run run;
     run_case(&(RunRequest){program, request->task, test_case, .seed = request->options.seed}, &run);
+    /* No case has the simulator's evidence here, and only the full size expects that. */
+    run.attempt.problem.on_hardware = true;
     Comparison comparison = run.end == RUN_RETURNED ? compare_attempt(&run.attempt)
                                                     : (Comparison){.message = run.reason};
     printf("%s, %s, %s: %s\n", request->task->name, name, test_case->name,

@@ -171,6 +171,15 @@ START_TEST(a_warp_combines_integers_for_one_address_but_not_floats) {
 }
 END_TEST
 
+#define WIDE "cvt.u64.u32 %d0, %t;"
+
+START_TEST(a_warp_combines_64_bits_only_to_add_equal_values) {
+    ck_assert_double_eq(work_of("red.global.add.u64 [%in], 1;", WORK_ATOMIC_TURNS), 1);
+    ck_assert_double_eq(work_of(WIDE "red.global.add.u64 [%in], %d0;", WORK_ATOMIC_TURNS), 32);
+    ck_assert_double_eq(work_of(WIDE "red.global.max.u64 [%in], %d0;", WORK_ATOMIC_TURNS), 32);
+}
+END_TEST
+
 #define LOAD_AT(offset) "ld.global.u32 %r2, [%d0+" offset "]; add.u32 %r1, %r1, %r2;"
 #define WORD(index) index "mad.wide.u32 %d0, %r0, 4, %in;"
 #define IN_TURN WORD("mov.u32 %r0, %r7;")
@@ -269,6 +278,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_short_branch_is_issued_whether_or_not_it_is_taken);
     tcase_add_test(tests, loads_wait_together_unless_one_needs_another);
     tcase_add_test(tests, a_warp_combines_integers_for_one_address_but_not_floats);
+    tcase_add_test(tests, a_warp_combines_64_bits_only_to_add_equal_values);
     tcase_add_loop_test(tests, two_threads_predict_what_one_does, 0, COUNT_OF(loads));
     tcase_add_loop_test(tests, the_fast_paths_tell_of_every_load_that_l2_follows, 0,
                         COUNT_OF(loads));

@@ -4,7 +4,6 @@
 #include "base/random.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 enum { PAIRS = 1023 };
@@ -31,7 +30,7 @@ Reach indices_reach(const int *values, size_t count) {
     return (Reach){most, steps[PAIRS / 2]};
 }
 
-static bool rises(const int *values, size_t count) {
+bool indices_rise(const int *values, size_t count) {
     for (size_t i = 1; i < count; i++)
         if (values[i] < values[i - 1])
             return false;
@@ -44,7 +43,7 @@ void indices_extend(int *values, size_t count, size_t period, Reach full) {
     const Reach sample = indices_reach(values, period);
     if (full.most / 2 <= sample.most)
         return;
-    if (rises(values, period)) {
+    if (indices_rise(values, period)) {
         long long rise = (long long)values[period - 1] - values[0];
         for (size_t i = period; i < count; i++)
             values[i] = at_most(values[i - period + 1] + rise, full.most);

@@ -4,6 +4,7 @@
 #ifndef LOCKSTEP_JUDGE_ESTIMATE_INDICES_H
 #define LOCKSTEP_JUDGE_ESTIMATE_INDICES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Reach {
@@ -12,6 +13,7 @@ typedef struct Reach {
 } Reach;
 
 Reach indices_reach(const int *values, size_t count);
+bool indices_rise(const int *values, size_t count);
 
 /* `values` holds the sample's `period` over and over. If those rise, like the starts of rows, they
  * go on rising. Otherwise they are spread until neighbours lie as far apart as at the full size. */

@@ -193,6 +193,18 @@ bool outline_is_worth_timing(const Outline *outline) {
            buffers_input_bytes(full) + buffers_output_bytes(full) >= FEWEST_TIMED_BYTES;
 }
 
+size_t outline_sorted_bytes(const Outline *outline, size_t most) {
+    size_t longest = 0;
+    for (int i = 0; i < (int)outline->full.task->parameter_count; i++) {
+        const ProblemArgument *sample = &outline->sample.arguments[i];
+        if (outline->reaches[i].most == 0 || !indices_rise(sample->given, sample->shape.columns))
+            continue;
+        size_t size = buffer_size(&outline->full, i);
+        longest = size > longest && size <= most ? size : longest;
+    }
+    return longest;
+}
+
 void outline_fill(const Outline *outline, int parameter, uint8_t *bytes, size_t size) {
     const ProblemArgument *sample = &outline->sample.arguments[parameter];
     size_t element = outline->full.task->parameters[parameter].type->size;

@@ -24,6 +24,8 @@ void outline_free(Outline *outline);
 
 /* Whether the task wants a time, and is large enough for that to be more than the launch's. */
 bool outline_is_worth_timing(const Outline *outline);
+/* The full size's longest list of integers in order that has at most `most` bytes, or 0. */
+size_t outline_sorted_bytes(const Outline *outline, size_t most);
 /* Writes the first `size` bytes of an input, with its pitch. */
 void outline_fill(const Outline *outline, int parameter, uint8_t *bytes, size_t size);
 

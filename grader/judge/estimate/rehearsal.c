@@ -18,7 +18,7 @@
 #define FOLD_BYTES (UINT64_C(65536) * 3 * 5)
 #define DEVICE_BYTES (UINT64_C(16) << 30)
 #define HOST_BYTES (UINT64_C(1) << 30)
-enum { OUTPUT_BYTES = 16 << 20, WALL_SECONDS = 60 };
+enum { WHOLE_TABLE_BYTES = 16 << 20, OUTPUT_BYTES = 16 << 20, WALL_SECONDS = 60 };
 /* A copy of no more than this is of a count or a flag, which may steer the host. */
 enum { STEERING_BYTES = 64 };
 
@@ -100,9 +100,16 @@ static double call_milliseconds(const Forecast *forecast) {
            (double)forecast->span_count;
 }
 
+/* A table in order is kept whole if it can be, since a search of a repeated one goes astray. */
+static size_t fold_bytes_of(const Outline *outline) {
+    const size_t table = outline_sorted_bytes(outline, WHOLE_TABLE_BYTES);
+    return table > FOLD_BYTES ? (table + FOLD_BYTES - 1) / FOLD_BYTES * FOLD_BYTES : FOLD_BYTES;
+}
+
 /* The simulator's pinned memory is a file that the runner can map. */
 static bool make_buffers(const Outline *outline, Sim *sim, Allocation **buffers) {
     const Task *task = outline->full.task;
+    const size_t fold = fold_bytes_of(outline);
     for (int i = 0; i < (int)task->parameter_count; i++) {
         Passing pass = task->parameters[i].pass;
         if (pass == BY_VALUE)
@@ -114,7 +121,7 @@ static bool make_buffers(const Outline *outline, Sim *sim, Allocation **buffers)
             return false;
         buffers[i]->name = task->parameters[i].name;
         buffers[i]->pitch = task->parameters[i].pitched ? problem_pitch(&outline->full, i) : 0;
-        outline_fill(outline, i, buffers[i]->bytes, size < FOLD_BYTES ? size : FOLD_BYTES);
+        outline_fill(outline, i, buffers[i]->bytes, size < fold ? size : fold);
     }
     return true;
 }
@@ -179,7 +186,7 @@ static bool perform(const Program *program, const Outline *outline, const Device
                                                   .call_limit = RUN_RUNTIME_CALLS,
                                                   .unchecked = true,
                                                   .forecast = &estimate->forecast,
-                                                  .fold_bytes = FOLD_BYTES}};
+                                                  .fold_bytes = fold_bytes_of(outline)}};
     Findings findings = {0};
     Execution *execution = execution_start(program, &options, &findings);
     if (!execution)

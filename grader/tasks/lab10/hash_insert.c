@@ -277,8 +277,8 @@ DEFINE_TASK(
         .case_name = "{~0 key} ({?3 skewed|evenly spread|colliding|one for every slot})",
         .hardware = {.size = {1 << 24, 100003, 50000, SKEWED}}, .stretched = SIZES(0),
         .called_twice = true, .fills_device = true, .prepare = prepare, .compare = compare,
-        .explain = explain, .present = present, .answer_points = 9, .clean_points = 4,
-        .proofs = PROOF_ON_GPU, RULES(rules),
+        .explain = explain, .present = present, .outdone = true, .answer_points = 9,
+        .clean_points = 4, .proofs = PROOF_ON_GPU, RULES(rules),
         .instruction_limit = 8000000, /* so that an endless search is soon stopped */
         .hints = {
             "Make it right first. atomicCAS(&table[slot], EMPTY, key) returns one of three "

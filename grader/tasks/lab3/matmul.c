@@ -90,8 +90,8 @@ DEFINE_TASK(
         .name = "matmul", .summary = "Multiply two matrices of any size, a tile at a time.",
         PARAMETERS(parameters), CASES(cases), FURTHER(further),
         .case_name = "{#0} x {#1} by {#1} x {#2}", .hardware = {.size = {1024, 1024, 1024}},
-        .stretched = SIZES(0, 1, 2), .prepare = prepare, .explain = explain, .answer_points = 10,
-        .clean_points = 5, .proofs = PROOF_ON_GPU | PROOF_SHARED, RULES(rules),
+        .stretched = SIZES(0, 1, 2), .prepare = prepare, .explain = explain, .outdone = true,
+        .answer_points = 10, .clean_points = 5, .proofs = PROOF_ON_GPU | PROOF_SHARED, RULES(rules),
         .hints = {
             "All the threads in one row of a block read the same row of a. Let the block load "
             "each value once, into shared memory, and share it.",

@@ -123,7 +123,7 @@ DEFINE_TASK(
         .summary = "Add up each element's neighbours, loading every input only about once.",
         PARAMETERS(parameters), CASES(cases), .case_name = "{0 element}, radius {1}",
         .hardware = {.size = {1 << 26, 8}}, .stretched = SIZES(0), .prepare = prepare,
-        MISTAKES(mistakes), .answer_points = 10, .clean_points = 5,
+        MISTAKES(mistakes), .outdone = true, .answer_points = 10, .clean_points = 5,
         .proofs = PROOF_ON_GPU | PROOF_SHARED, RULES(rules),
         .hints = {
             "A block of n threads needs n + 2 * radius inputs: its own, and a halo on each side. "

@@ -100,6 +100,14 @@ static void fold_division(const Listing *listing, uint32_t at) {
     step->recipe.plain += 5;
 }
 
+/* A warp can reduce only 32 bits. Wider values must be alike, so that their sum is a product. */
+static bool warp_can_combine(const Listing *listing, uint32_t at) {
+    const Op *op = &listing->code->ops[at];
+    return type_is_integer(op->type) && values_uniform(listing, at, 0) &&
+           (op->type.bits <= 32 ||
+            (op->operation == OPERATION_ADD && values_uniform(listing, at, 1)));
+}
+
 static void fold_atomic(const Listing *listing, uint32_t at) {
     const Op *op = &listing->code->ops[at];
     Step *step = &listing->steps[at];
@@ -112,7 +120,7 @@ static void fold_atomic(const Listing *listing, uint32_t at) {
     } else if (shared && step->uses == 0 && op->operation == OPERATION_ADD &&
                values_literal(listing, op, 1, &value) && value == 1) {
         step->atomic = ATOMIC_COUNTING;
-    } else if (combines && type_is_integer(op->type) && values_uniform(listing, at, 0)) {
+    } else if (combines && warp_can_combine(listing, at)) {
         step->atomic = ATOMIC_BY_WARP;
         step->recipe.issues[PIPE_OTHER] += step->uses > 0 ? 9 : 5;
     }
