@@ -29,7 +29,7 @@ static cudaError_t atomics(const Bench &bench) {
     CONTEST(last_block, "67 million values", WHOLE_CALL, bench.other, bench.out, COUNT, bench.in,
             (unsigned *)bench.out + 1024);
 
-    const char photograph[] = "268 million pixels, half of them white";
+    const char photograph[] = "268 million pixels, half white";
     unsigned char *pixels = (unsigned char *)bench.in;
     photograph_kernel<<<PIXELS / 256, 256>>>(pixels);
     CONTEST(histogram, photograph, WHOLE_CALL, pixels, (int *)bench.out, PIXELS);

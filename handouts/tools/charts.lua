@@ -15,14 +15,29 @@ local measurements = require 'tools.measurements'
 local charts = {}
 
 local SMALL_PRINT = { anchor = 'start', colour = 'grey', size = 11.5 }
-local BAR_HEIGHT, BAR_STEP, GROUP_GAP, BARS_LEFT, BARS_WIDTH = 14, 18, 8, 270, 220
+local BAR_HEIGHT, BAR_STEP, GROUP_GAP, BARS_LEFT, BARS_RIGHT = 14, 18, 8, 270, 490
+local LIBRARIES = { cub = 'CUB', cublas = 'cuBLAS', thrust = 'Thrust' }
 local rounded = measurements.rounded
+
+--- A group's size shares a row with its second label, and the bars give way to both.
+---@param bars Bar[]
+---@return number
+local function left_edge(bars)
+    local SMALL_LETTER, LETTER, MARGINS = 5.2, 6.2, 20
+    local left = BARS_LEFT
+    for i, bar in ipairs(bars) do
+        if bar.group then
+            left = math.max(left, SMALL_LETTER * #bar.size + LETTER * #bars[i + 1].label + MARGINS)
+        end
+    end
+    return left
+end
 
 ---@param bars Bar[]
 ---@param footnote string
 ---@return Canvas
 local function draw_bars(bars, footnote)
-    local largest, spoken = 0, {}
+    local largest, spoken, left = 0, {}, left_edge(bars)
     for i, bar in ipairs(bars) do
         largest = math.max(largest, bar.value)
         spoken[i] = ('%s %s: %s.'):format(bar.group or '', bar.label, bar.text)
@@ -34,13 +49,13 @@ local function draw_bars(bars, footnote)
             c:text(2, y + BAR_HEIGHT / 2, bar.group, { anchor = 'start', code = true, bold = true })
             c:text(2, y + BAR_STEP + BAR_HEIGHT / 2, bar.size, SMALL_PRINT)
         end
-        local width = math.max(1, BARS_WIDTH * bar.value / (bar.full or largest))
-        c:text(BARS_LEFT - 8, y + BAR_HEIGHT / 2, bar.label, { anchor = 'end' })
-        c:box(BARS_LEFT, y, width, BAR_HEIGHT, bar.colour)
-        c:note(BARS_LEFT + width + 6, y + BAR_HEIGHT / 2, bar.text)
+        local width = math.max(1, (BARS_RIGHT - left) * bar.value / (bar.full or largest))
+        c:text(left - 8, y + BAR_HEIGHT / 2, bar.label, { anchor = 'end' })
+        c:box(left, y, width, BAR_HEIGHT, bar.colour)
+        c:note(left + width + 6, y + BAR_HEIGHT / 2, bar.text)
         y = y + BAR_STEP
     end
-    c:text(BARS_LEFT, y + 8, footnote, SMALL_PRINT)
+    c:text(left, y + 8, footnote, SMALL_PRINT)
     c.height = y + 18
     return c
 end
@@ -77,7 +92,7 @@ end
 local function task_bars(times, labels)
     local slowest, naive, solution_label = 0, nil, 'taught'
     local function label_of(time)
-        return labels[time.task .. '.' .. time.variant] or time.variant:gsub('_', ' ')
+        return labels[time.task .. '.' .. time.variant] or LIBRARIES[time.variant] or time.variant:gsub('_', ' ')
     end
     for _, time in ipairs(times) do
         slowest = math.max(slowest, time.milliseconds)
