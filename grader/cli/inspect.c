@@ -89,8 +89,9 @@ static ExitStatus inspect_subject(Student *student, Subject *subject) {
     const Task *task = subject->task;
     TaskResult mark = {0};
     if (task != NULL) {
-        student->judge.timed = student->judge.runs_faulty_stub = true;
-        judge_task(&student->judge, task, subject->source, &mark);
+        JudgeOptions options = student->judge;
+        options.timed = options.runs_faulty_stub = true;
+        judge_task(&options, task, subject->source, &mark);
         if (student->case_name == NULL && task->program == NULL &&
             (mark.verdict == VERDICT_PASSED || mark.verdict == VERDICT_TECHNIQUE))
             subject->test_case = task_shown_case(task);
@@ -107,24 +108,20 @@ static ExitStatus inspect_subject(Student *student, Subject *subject) {
 }
 
 /* A file that does not compile gets a page too, or the last one would pass for its own. */
-ExitStatus command_inspect(Student *student) {
-    Subject subject;
-    bool opened = looking_open(student, "inspect", &subject);
-    ExitStatus status = opened || subject.program.status == COMPILE_REJECTED
-                            ? inspect_subject(student, &subject)
+static ExitStatus inspect_and_close(Student *student, Subject *subject, bool opened) {
+    ExitStatus status = opened || subject->program.status == COMPILE_REJECTED
+                            ? inspect_subject(student, subject)
                             : EXIT_CANNOT_RUN;
-    subject_close(&subject);
+    subject_close(subject);
     return status;
 }
 
+ExitStatus command_inspect(Student *student) {
+    Subject subject;
+    return inspect_and_close(student, &subject, looking_open(student, "inspect", &subject));
+}
+
 ExitStatus inspect_task(Student *student, const Task *task) {
-    const char *named = student->task, *const *operands = student->operands;
-    const JudgeOptions usual = student->judge;
-    student->task = task->name;
-    student->operands = WORD_LIST(NULL);
-    ExitStatus status = command_inspect(student);
-    student->task = named;
-    student->operands = operands;
-    student->judge = usual;
-    return status;
+    Subject subject;
+    return inspect_and_close(student, &subject, looking_open_task(student, task, &subject));
 }

@@ -21,6 +21,13 @@ static bool no_problem(const Subject *subject) {
     return subject->problem == NULL;
 }
 
+bool looking_open_task(Student *student, const Task *task, Subject *subject) {
+    const char *source = student_source(student, &student->arena, task);
+    if (subject_open_task(subject, &student->judge, task, source))
+        subject_choose_case(subject, student->case_name);
+    return no_problem(subject);
+}
+
 static bool open_task(Student *student, const char *command, Subject *subject) {
     const RunOptions *run = &student->run;
     TaskList tasks;
@@ -35,11 +42,7 @@ static bool open_task(Student *student, const char *command, Subject *subject) {
                        tasks.items[0]->name);
         return false;
     }
-    const Task *task = tasks.items[0];
-    const char *source = student_source(student, &student->arena, task);
-    if (subject_open_task(subject, &student->judge, task, source))
-        subject_choose_case(subject, student->case_name);
-    return no_problem(subject);
+    return looking_open_task(student, tasks.items[0], subject);
 }
 
 /* The program may be run more than once, so only a file can be its input. */

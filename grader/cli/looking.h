@@ -8,6 +8,8 @@
 /* Opens the one task, with its case, or the file that the command line names. It says what is
  * wrong before it returns false. Close the subject either way. */
 bool looking_open(Student *student, const char *command, Subject *subject);
+/* The same for this task, once the tools are found. */
+bool looking_open_task(Student *student, const Task *task, Subject *subject);
 
 /* The launch that LAUNCH names, by its number from 1 or its kernel. RECORDED_NONE, after saying
  * why, if there is no such launch. */

@@ -126,10 +126,11 @@ static ExitStatus status_of(Student *student, Marks marks) {
 ExitStatus mark_and_report(Student *student, const TaskList *tasks, const Task **unfinished) {
     if (student->case_name)
         return one_case_run(student, tasks);
-    const JudgeOptions usual = student->judge;
-    student->judge.timed = student->timed;
-    student->judge.runs_faulty_stub = tasks->count == 1 || student->profile;
-    Marks marks = student_mark(student, tasks);
+    JudgeOptions options = student->judge;
+    options.timed = student->timed;
+    options.runs_faulty_stub = tasks->count == 1 || student->profile;
+    options.reuse = student->profile ? REUSE_NOTHING : REUSE_PASS;
+    Marks marks = student_mark(student, &options, tasks);
     obstacles_print(marks);
     for (size_t first = 0; first < marks.count; first += marks_of_lab(marks, first).count) {
         if (first > 0)
@@ -147,7 +148,6 @@ ExitStatus mark_and_report(Student *student, const TaskList *tasks, const Task *
     if (next && unfinished)
         *unfinished = next->task;
     marks_free(&marks);
-    student->judge = usual;
     return status;
 }
 

@@ -189,19 +189,16 @@ static void mark_one(void *context, size_t index) {
     arena_free(&arena);
 }
 
-static Marks mark_all(const Student *student, const TaskList *tasks, Reuse reuse) {
-    Batch batch = {student, tasks, heap_zeroed(tasks->count, sizeof(TaskResult)), student->judge};
-    batch.options.reuse = reuse;
-    parallel_for(tasks->count, student->judge.threads, mark_one, &batch);
+Marks student_mark(const Student *student, const JudgeOptions *options, const TaskList *tasks) {
+    Batch batch = {student, tasks, heap_zeroed(tasks->count, sizeof(TaskResult)), *options};
+    parallel_for(tasks->count, options->threads, mark_one, &batch);
     return (Marks){batch.results, tasks->count};
 }
 
-Marks student_mark(const Student *student, const TaskList *tasks) {
-    return mark_all(student, tasks, student->profile ? REUSE_NOTHING : REUSE_PASS);
-}
-
 Marks student_survey(const Student *student, const TaskList *tasks) {
-    return mark_all(student, tasks, REUSE_SCORES);
+    JudgeOptions options = student->judge;
+    options.reuse = REUSE_SCORES;
+    return student_mark(student, &options, tasks);
 }
 
 const Task *student_first_unfinished(const Student *student, const TaskList *tasks) {

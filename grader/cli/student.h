@@ -77,8 +77,8 @@ typedef struct Marks {
 } Marks;
 
 /* Marks on the simulator, on all cores. A file that is still its stub is not compiled. */
-Marks student_mark(const Student *student, const TaskList *tasks);
-/* The same, where only the verdicts and scores are wanted. */
+Marks student_mark(const Student *student, const JudgeOptions *options, const TaskList *tasks);
+/* The same with the usual options, where only the verdicts and scores are wanted. */
 Marks student_survey(const Student *student, const TaskList *tasks);
 /* The first required task that is short of full marks, or NULL. It stops marking there. */
 const Task *student_first_unfinished(const Student *student, const TaskList *tasks);
