@@ -111,6 +111,13 @@ expect_same_file() {
     diff -u "$1" "$2" >&2 || fail "$2 differs from $1"
 }
 
+# expect_explained STATUS CAUSE: make failed with that status, and the line before its own says why.
+expect_explained() {
+    expect_status 2
+    expect_equal "make reports Error $1 next, only because $2." "$(tail -n 2 "$STDERR" | head -n 1)"
+    expect_match "^make.*: \*\*\* .* Error $1\$" "$STDERR"
+}
+
 expect_file() {
     [[ -e $1 ]] || fail "expected the file $1"
 }

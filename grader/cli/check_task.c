@@ -201,5 +201,5 @@ ExitStatus command_check_task(Student *student) {
     if (checker.passed + checker.failed == 0)
         return student_refuse("this course has no task of its own: name one with TASK=");
     printf("%zu of %zu checks hold.\n", checker.passed, checker.passed + checker.failed);
-    return checker.failed > 0 ? EXIT_SHORT : EXIT_DONE;
+    return checker.failed > 0 ? student_fall_short(student, "a check does not hold") : EXIT_DONE;
 }

@@ -69,7 +69,7 @@ static bool report(const Task *task, const Mutations *mutations, const Fate *fat
     return counts[FATE_SURVIVED] + counts[FATE_UNMARKED] + stale == 0;
 }
 
-static ExitStatus try_task(const Student *student, const Task *task, Arena *arena) {
+static ExitStatus try_task(Student *student, const Task *task, Arena *arena) {
     const char *text = file_read(arena, task->entry->solution, LARGEST_SOURCE, NULL);
     if (!text)
         return student_refuse("%s", failure_message(arena, "read", task->entry->solution));
@@ -84,7 +84,9 @@ static ExitStatus try_task(const Student *student, const Task *task, Arena *aren
     if (path_within(course->kit.root, task->entry->solution))
         read_table(arena, path_join(arena, course->kit.root, "tests/answers/equivalent.tsv"), task,
                    &table);
-    return report(task, &mutations, fates, &table) ? EXIT_DONE : EXIT_SHORT;
+    return report(task, &mutations, fates, &table)
+               ? EXIT_DONE
+               : student_fall_short(student, "the mutants above are not accounted for");
 }
 
 ExitStatus command_mutants(Student *student) {

@@ -100,6 +100,12 @@ END
     expect_status 1
     expect_grades a,30,30,ok b,,,review
     expect_text "transpose: unsupported" results/review.csv
+    run kit_make grade SUBMISSIONS="$PWD/class" RESULTS="$PWD/results"
+    expect_explained 1 "some work could not be judged"
+    run kit_make regrade STUDENT=b RESULTS="$PWD/results"
+    expect_explained 1 "some work could not be judged"
+    run kit_make report RESULTS="$PWD/results"
+    expect_explained 1 "some work could not be judged"
 
     grade hosted class/b --labs lab3 --format prairielearn
     expect_match '^\{"gradable": false' "$STDOUT"

@@ -26,9 +26,7 @@ test_the_first_line_reads_well() {
 # explained CAUSE ARGUMENT...: make fails, and our last line says why.
 explained() {
     run make "${@:2}"
-    expect_status 2
-    expect_equal "make reports Error 1 next, only because $1." "$(tail -n 2 "$STDERR" | head -n 1)"
-    expect_match '^make: \*\*\* .* Error 1$' "$STDERR"
+    expect_explained 1 "$1"
 }
 
 test_the_last_line_explains_makes_error() {
@@ -38,6 +36,11 @@ test_the_last_line_explains_makes_error() {
     explained "the task is not ready for a quiz" quiz TASK=reverse
     echo 'oops' >"$LAB"/reverse.cu
     explained "the file does not compile" inspect TASK=reverse
+    echo '#include "lab3.h"
+extern "C" int cufftCreate(int *plan);
+cudaError_t reverse(const float *, float *, int) { return (cudaError_t)cufftCreate(0); }' >"$LAB"/reverse.cu
+    run make lab3 TASK=reverse
+    expect_explained 3 "a task got no mark"
     rm "$LAB"/matmul.cu
     explained "of what is reported above" doctor
     explained "the program has a fault, or failed" -s -C "$ROOT" run BUILD="${BUILT#"$ROOT"/}" \

@@ -50,7 +50,7 @@ test_1_check_task_passes_a_sound_task_and_names_each_fault() {
     cp "solutions/$EQUALISE" "labs/$EQUALISE"
     tail -n +2 answers/equalise.strided.cu >"solutions/$EQUALISE"
     run make check-task TASK=equalise
-    expect_failure
+    expect_explained 1 "a check does not hold"
     expect_text "FAIL the stub gets nothing: it gets 20 of 20"
     expect_text "FAIL the solution gets everything with SEED=1: it gets 12 of 20"
     expect_text "FAIL equalise.strided.cu gets everything: it gets 12 of 20"

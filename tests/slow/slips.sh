@@ -15,8 +15,8 @@ test_a_survivor_is_named_until_it_is_listed() {
     mkdir -p solutions/lab1-device-query
     sed 's/^    cudaError_t status/    (void)(1 * 1u);\n&/; s/^cudaError_t/extern "C" &/' \
         "$ROOT"/solutions/*/count_devices.cu >solutions/lab1-device-query/count_devices.cu
-    run "$LOCKSTEP" mutants count_devices
-    expect_status 1
+    run make mutants TASK=count_devices
+    expect_explained 1 "the mutants above are not accounted for"
     expect_text "as: (void)(2 * 1u);"
     mkdir -p answers
     printf 'count_devices\t(void)(1 * 1u);\t%s\tIt is unused.\n' '(void)(2 * 1u);' '(void)(1 + 1u);' >answers/equivalent.tsv
