@@ -39,7 +39,7 @@ static const char *run_control(const Program *program, const ExecutionOptions *o
                                const ExecutionResult *result, Arena *arena) {
     Program control = {.toolchain = program->toolchain, .target = program->target};
     const char *problem = own_compile(
-        program->toolchain, &(OwnText){.text = CONTROL, .is_program = true}, arena, &control.path);
+        program->toolchain, &(OwnText){.text = CONTROL, .kind = OWN_PROGRAM}, arena, &control.path);
     if (problem != NULL)
         return arena_printf(arena, "this machine cannot build a good program: %s", problem);
     /* Whatever kills or stops processes gets at least the chance that it had. */

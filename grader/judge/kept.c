@@ -21,7 +21,8 @@ typedef struct Kept {
 
 const char *kept_path(const Cases *cases, Arena *arena, const char *ending) {
     const Toolchain *toolchain = cases->program->toolchain;
-    if (toolchain->for_marks || toolchain->confinement != NULL || cases->program->reads_environment)
+    if (toolchain->for_marks || toolchain->confinement != NULL ||
+        cases->program->reads_surroundings)
         return NULL;
     Hash hash = cases_hash(cases->task);
     hash_add_string(&hash, cases->program->key.hex);

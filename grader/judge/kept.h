@@ -1,5 +1,5 @@
 /* What a student's own marking remembers of a program, by its content, its task and the seed.
- * Nothing is kept of a class's programs, nor of one that reads its environment. */
+ * Nothing is kept of a class's programs, nor of one that reads a variable, a file or a clock. */
 #ifndef LOCKSTEP_JUDGE_KEPT_H
 #define LOCKSTEP_JUDGE_KEPT_H
 

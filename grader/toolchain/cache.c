@@ -15,6 +15,7 @@
 
 /* It is measured each time that this share of its bound has been stored. */
 enum { SLACK_SHARE = 16 };
+enum { PIECE_BYTES = 1 << 15 };
 enum { BLOCK_BYTES = 4096, DAY_SECONDS = 24 * 60 * 60, MOST_MEGABYTES = 1 << 30 };
 
 static const char *read_bound(Arena *arena, Toolchain *toolchain) {
@@ -58,9 +59,14 @@ const char *cache_path(Arena *arena, const Toolchain *toolchain, const Digest *k
     return arena_printf(arena, "%s/%s.%s", toolchain->cache, key->hex, ending);
 }
 
-static Digest seal_of(const char *path, const void *bytes, size_t size) {
+static Hash start_seal(const char *path) {
     Hash hash = hash_start();
     hash_add_string(&hash, path_name(path));
+    return hash;
+}
+
+static Digest seal_of(const char *path, const void *bytes, size_t size) {
+    Hash hash = start_seal(path);
     hash_add(&hash, bytes, size);
     return hash_finish(&hash);
 }
@@ -85,10 +91,31 @@ char *cache_load(Arena *arena, const char *path, size_t *size) {
     return bytes;
 }
 
+/* A piece at a time, since fresh memory for a large entry costs more than its digest does. */
+static bool is_sealed(const char *path, int file, size_t size) {
+    char piece[PIECE_BYTES];
+    Hash hash = start_seal(path);
+    for (size_t left = size - HASH_BYTES; left > 0;) {
+        ssize_t got =
+            TEMP_FAILURE_RETRY(read(file, piece, left < sizeof piece ? left : sizeof piece));
+        if (got <= 0)
+            return false;
+        hash_add(&hash, piece, (size_t)got);
+        left -= (size_t)got;
+    }
+    return TEMP_FAILURE_RETRY(read(file, piece, sizeof piece)) == HASH_BYTES &&
+           memcmp(hash_finish(&hash).bytes, piece, HASH_BYTES) == 0;
+}
+
 bool cache_holds(const char *path) {
-    Arena arena = {0};
-    bool whole = cache_load(&arena, path, NULL) != NULL;
-    arena_free(&arena);
+    cache_touch(path);
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct stat status;
+    bool whole = fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+                 status.st_size >= HASH_BYTES && is_sealed(path, file, (size_t)status.st_size);
+    close(file);
     return whole;
 }
 

@@ -79,7 +79,7 @@ static void build(Compilation *compilation) {
         diagnostics_add(compilation, &objects[i], sources.items[i]);
         if (program->status != COMPILE_OK)
             return;
-        imports_note(program, objects[i].path);
+        imports_note(compilation, objects[i].path);
     }
     program->sources = words_list(&sources);
     link_objects(compilation, objects, count);

@@ -58,10 +58,10 @@ typedef struct Program {
     const char *diagnostics;
     /* Changes whenever the program or its rejection could. Fit to key a cache of results. */
     Digest key;
-    int architecture;       /* that it is compiled for, on the simulator */
-    bool reads_clock;       /* on the host or the device, or times events */
-    bool reads_environment; /* so its key does not settle what it does */
-    bool lacks_gpu;         /* why TARGET_HARDWARE failed */
+    int architecture;        /* that it is compiled for, on the simulator */
+    bool reads_clock;        /* on the host or the device, or times events */
+    bool reads_surroundings; /* such as a file or the date, so its key does not settle its run */
+    bool lacks_gpu;          /* why TARGET_HARDWARE failed */
     const char *path;
     const CompiledKernel *kernels;
     size_t kernel_count;

@@ -98,6 +98,15 @@ static bool add_program(Words *files, Hash *identity, const char *program) {
     return path_within("/usr/bin", real) != NULL && strcmp(path_name(real), "ccache") != 0;
 }
 
+/* gcc 11 to 15 default to C++17, and gcc 16 to C++20. clang's default is C++17 from its 16. */
+static bool may_pass_cpp17(Arena *arena, const char *compiler) {
+    enum { FIRST_WITH_CPP20 = 16, ANSWER_SECONDS = 60 };
+    const ProcessSpec spec = {.argv = WORD_LIST(compiler, "-dumpversion"),
+                              .errors_apart = true,
+                              .limits.wall_seconds = ANSWER_SECONDS};
+    return strtol(process_run(&spec, arena).output, NULL, 10) >= FIRST_WITH_CPP20;
+}
+
 void host_find(Arena *arena, Toolchain *toolchain) {
     static const char *const variables[] = {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS",
                                             "NVCC_APPEND_FLAGS"};
@@ -126,6 +135,7 @@ void host_find(Arena *arena, Toolchain *toolchain) {
     for (const char *const *name = WORD_LIST("gcc", "as", "ld", "addr2line"); *name != NULL; name++)
         systems &= add_program(&files, &identity, host_on_path(arena, *name));
     toolchain->host_compiler = compiler;
+    toolchain->host_may_pass_cpp17 = may_pass_cpp17(arena, compiler);
     toolchain->host_is_systems = systems;
     toolchain->host_files = words_list(&files);
     toolchain->settings = words_list(&settings);

@@ -17,8 +17,25 @@ static bool is_timer(const char *symbol) {
                symbol);
 }
 
-static bool is_environment(const char *symbol) {
-    return words_contain(WORD_LIST("getenv", "secure_getenv", "environ"), symbol);
+static bool is_file_stream(const char *symbol) {
+    return word_starts_with(symbol, "_ZNSt14basic_ifstream") ||
+           word_starts_with(symbol, "_ZNSt13basic_fstream") ||
+           word_starts_with(symbol, "_ZNSt13basic_filebuf");
+}
+
+/* The usual ways to learn what may differ at the next run. Events tell only predicted time. */
+static bool is_surroundings(const char *symbol) {
+    return (is_timer(symbol) && !word_starts_with(symbol, "cuda")) || is_file_stream(symbol) ||
+           word_starts_with(symbol, "_ZNSt13random_device") ||
+           words_contain(WORD_LIST("getenv", "secure_getenv", "environ", "fopen", "fopen64",
+                                   "freopen", "open", "open64", "openat", "access", "stat",
+                                   "opendir", "popen", "system", "time", "getpid", "getrandom",
+                                   "arc4random"),
+                         symbol);
+}
+
+static bool is_cpp(const char *symbol) {
+    return word_starts_with(symbol, "_Z");
 }
 
 /* The student's code may have made any bytes of the file. */
@@ -59,13 +76,15 @@ static bool kernels_read_clock(const char *bytes, size_t size) {
            (holds(bytes, size, "%globaltimer") && !holds(bytes, size, "nanosleep"));
 }
 
-void imports_note(Program *program, const char *object) {
+void imports_note(Compilation *compilation, const char *object) {
+    Program *program = compilation->program;
     Arena scratch = {0};
     size_t size = 0;
     const char *bytes = file_read(&scratch, object, CACHE_LARGEST_ENTRY, &size);
     if (bytes != NULL) {
         program->reads_clock |= imports(bytes, size, is_timer) || kernels_read_clock(bytes, size);
-        program->reads_environment |= imports(bytes, size, is_environment);
+        program->reads_surroundings |= imports(bytes, size, is_surroundings);
+        compilation->imports_cpp |= imports(bytes, size, is_cpp);
     }
     arena_free(&scratch);
 }

@@ -3,6 +3,7 @@
 #include "toolchain/steps.h"
 
 #include "base/file.h"
+#include "toolchain/own.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,9 +19,10 @@ typedef struct Link {
     size_t object_count; /* how many of the inputs were compiled from the sources */
     size_t own_flags;    /* how many of the flags are the request's, and need its inputs */
     const char *made;
-    Words lacking;      /* NVIDIA's functions that were not found */
-    const char *errors; /* about any others */
-    bool stands_in;     /* the inputs define those that are lacking */
+    Words lacking;         /* NVIDIA's functions that were not found */
+    const char *errors;    /* about any others */
+    bool stands_in;        /* the inputs define those that are lacking */
+    bool failed_on_device; /* in NVIDIA's linker, at the last attempt */
 } Link;
 
 static bool is_nvidias(const char *symbol) {
@@ -144,12 +146,49 @@ static ProcessResult run_linker(Link *link) {
     return tool_run(link->compilation, &tool);
 }
 
-/* The simulator links the PTX itself. NVIDIA's linker is run only for its errors. */
-static ProcessResult check_device_link(Link *link) {
+/* Two thirds of a link go on reading the C++ library's symbols, and a file in plain C style needs
+ * only those that nvcc's launches use. So the linker first finds a library with just these, and the
+ * program loads the real one, which the system's compiler is sure to have. Only a success counts.
+ */
+static bool links_quickly(Link *link) {
+    static const OwnText few = {
+        "void __cxa_guard_acquire(void) {}\nvoid __cxa_guard_release(void) {}\n"
+        "void __cxa_guard_abort(void) {}\nvoid __gxx_personality_v0(void) {}\n",
+        .kind = OWN_CPP_LIBRARY};
     Compilation *compilation = link->compilation;
+    const SortedFlags *given = &compilation->flags;
+    const char *library = NULL;
+    if (compilation->request->target != TARGET_SIMULATOR || compilation->imports_cpp ||
+        !compilation->toolchain->host_is_systems || given->relocatable ||
+        given->linker.count + given->objects.count > 0 ||
+        own_compile(compilation->toolchain, &few, compilation->arena, &library) != NULL)
+        return false;
+    const char *alias = tool_path(compilation, "libstdc++.so");
+    if (symlink(library, alias) != 0)
+        return false;
+    Words flags = {.arena = compilation->arena}, readable = flags;
+    words_add_all(&flags, WORD_LIST("-L", compilation->work));
+    words_add_all(&flags, words_list(&link->flags));
+    words_add_all(&readable, words_list(&link->inputs));
+    words_add(&readable, library);
+    Tool tool = linker_for(link, words_list(&link->inputs), words_list(&flags), link->made);
+    tool.readable = words_list(&readable);
+    tool.dispensable = true;
+    const ProcessResult result = tool_run(compilation, &tool);
+    return process_succeeded(&result);
+}
+
+static Words device_linker(const Compilation *compilation) {
     Words argv = {.arena = compilation->arena};
     words_add_all(&argv, WORD_LIST(compilation->toolchain->nvcc, "-dlink",
                                    compilation->flags.architecture, "-o", "device.o"));
+    return argv;
+}
+
+/* The simulator links the PTX itself. NVIDIA's linker is run only for its errors. */
+static ProcessResult check_device_link(Link *link) {
+    Compilation *compilation = link->compilation;
+    Words argv = device_linker(compilation);
     for (size_t i = 0; i < link->object_count; i++)
         words_add(&argv, link->inputs.items[i]);
     return tool_run(compilation,
@@ -159,13 +198,15 @@ static ProcessResult check_device_link(Link *link) {
 static ProcessResult attempt(void *context) {
     Link *link = context;
     link->errors = "";
+    link->failed_on_device = false;
     ProcessResult result = run_linker(link);
     read_undefined(link, result.output);
     const Compilation *compilation = link->compilation;
     if (compilation->flags.relocatable && compilation->request->target == TARGET_SIMULATOR &&
         *link->errors == '\0') {
         const ProcessResult checked = check_device_link(link);
-        if (!process_succeeded(&checked))
+        link->failed_on_device = !process_succeeded(&checked);
+        if (link->failed_on_device)
             return checked;
     }
     if (link->stands_in || link->lacking.count == 0 || *link->errors != '\0')
@@ -174,7 +215,21 @@ static ProcessResult attempt(void *context) {
     return add_stand_ins(link) ? run_linker(link) : result;
 }
 
-/* An empty program, with our runtime and the same libraries. */
+/* A kernel that launches another, which takes the toolkit's libcudadevrt.a. */
+static bool prepare_device_control(Compilation *compilation, Tool *tool, Digest *key) {
+    Words argv = device_linker(compilation);
+    words_add_all(&argv, WORD_LIST("-rdc=true", "control.cu"));
+    *tool = (Tool){.argv = words_list(&argv)};
+    Hash hash = hash_start();
+    hash_add_strings(&hash, tool->argv);
+    *key = hash_finish(&hash);
+    return tool_write(compilation, "control.cu",
+                      "__global__ void lockstep_child(void) {}\n"
+                      "__global__ void lockstep_parent(void) { lockstep_child<<<1, 1>>>(); }\n"
+                      "void lockstep_launch(void) { lockstep_parent<<<1, 1>>>(); }\n") != NULL;
+}
+
+/* For the host's linker, an empty program with our runtime and the same libraries. */
 static bool prepare_control(void *context, Tool *tool, Digest *key) {
     Link *link = context;
     Compilation *compilation = link->compilation;
@@ -184,6 +239,8 @@ static bool prepare_control(void *context, Tool *tool, Digest *key) {
         if (path_within(compilation->toolchain->cache, *input) != NULL && !cache_holds(*input))
             return compilation_refuse(compilation, "an object was damaged or removed from the "
                                                    "cache while it was in use\n");
+    if (link->failed_on_device)
+        return prepare_device_control(compilation, tool, key);
     Words inputs = {.arena = compilation->arena};
     words_add(&inputs, tool_write(compilation, "control.c", "int main(void) { return 0; }\n"));
     if (inputs.items[0] == NULL)
@@ -202,6 +259,8 @@ static bool link_program(Link *link, const char *path) {
     link->made = tool_path(compilation, "program");
     if (link->made == NULL)
         return false;
+    if (links_quickly(link))
+        return tool_keep(compilation, link->made, path);
     ProcessResult result;
     Outcome outcome = trial_run(compilation, &(Trial){attempt, prepare_control, link}, &result);
     Program *program = compilation->program;

@@ -11,6 +11,23 @@
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 #define NEWEST_ARCHITECTURE "-arch=sm_90"
 
+static bool names_dialect(const char *const *flags) {
+    for (; *flags != NULL; flags++)
+        if (strstr(*flags, "-std=") != NULL || strstr(*flags, "-std c++") != NULL ||
+            words_contain(WORD_LIST("-std", "--std"), *flags))
+            return true;
+    return false;
+}
+
+/* C++20 rejects some C++17, such as a variable named `requires`, and accepts what other machines
+ * would not. An older compiler keeps its own dialect, so that nothing stops compiling there. */
+static bool needs_dialect(const NvccJob *job, const SortedFlags *flags) {
+    const Toolchain *toolchain = job->compilation->toolchain;
+    Words given = flags->compiler;
+    return toolchain->host_may_pass_cpp17 && (job->is_cuda || !word_ends_with(job->name, ".c")) &&
+           !names_dialect(words_list(&given)) && !names_dialect(toolchain->settings);
+}
+
 static Words command_for(const NvccJob *job, const SortedFlags *flags) {
     const Compilation *compilation = job->compilation;
     Words command = {.arena = compilation->arena};
@@ -26,6 +43,9 @@ static Words command_for(const NvccJob *job, const SortedFlags *flags) {
     /* An overrun of a local array is then caught before its function returns, and so has a line. */
     if (compilation->request->target == TARGET_SIMULATOR)
         words_add_all(&command, WORD_LIST("-Xcompiler", "-fstack-protector-strong"));
+    /* nvcc's own flag would also switch off GNU's extensions, such as typeof. */
+    if (needs_dialect(job, flags))
+        words_add_all(&command, WORD_LIST("-std=c++17", "-Xcompiler", "-std=gnu++17"));
     if (flags->relocatable)
         words_add(&command, "-rdc=true");
     for (size_t i = 0; i < flags->includes.count; i++)

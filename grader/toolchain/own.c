@@ -14,12 +14,16 @@ static bool make_entry(Compilation *compilation, const OwnText *own, const char 
         tool_write(compilation, "own.c", own->text) == NULL)
         return false;
     Words argv = {.arena = compilation->arena};
+    if (own->kind == OWN_OBJECT)
+        words_add_all(&argv, WORD_LIST(toolchain->nvcc, "-Xcompiler", "-fPIE", "-c", "own.c"));
+    else
+        words_add_all(&argv, WORD_LIST(toolchain->host_compiler, "-x", "c", "own.c"));
     /* A program needs the C++ library, as students' do, so that it fails to load when they would.
      */
-    words_add_all(&argv, own->is_program
-                             ? WORD_LIST(toolchain->host_compiler, "-x", "c", "own.c",
-                                         "-Wl,--no-as-needed", "-lstdc++")
-                             : WORD_LIST(toolchain->nvcc, "-Xcompiler", "-fPIE", "-c", "own.c"));
+    if (own->kind == OWN_PROGRAM)
+        words_add_all(&argv, WORD_LIST("-Wl,--no-as-needed", "-lstdc++"));
+    if (own->kind == OWN_CPP_LIBRARY)
+        words_add_all(&argv, WORD_LIST("-shared", "-nostdlib", "-Wl,-soname,libstdc++.so.6"));
     words_add_all(&argv, WORD_LIST("-o", "made"));
     const ProcessResult result = tool_run(compilation, &(Tool){.argv = words_list(&argv)});
     if (!process_succeeded(&result))
@@ -35,7 +39,7 @@ const char *own_compile(const Toolchain *toolchain, const OwnText *own, Arena *a
     hash_add_string(&hash, own->text);
     hash_add_string(&hash, own->key != NULL ? own->key : "");
     const Digest key = hash_finish(&hash);
-    *path = cache_path(arena, toolchain, &key, own->is_program ? "program" : "own");
+    *path = cache_path(arena, toolchain, &key, own->kind == OWN_PROGRAM ? "program" : "own");
 
     Toolchain open = *toolchain;
     open.confinement = NULL;

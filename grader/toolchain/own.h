@@ -4,11 +4,17 @@
 
 #include "toolchain/toolchain.h"
 
+typedef enum OwnKind {
+    OWN_OBJECT, /* which may include the toolkit's headers */
+    OWN_PROGRAM,
+    OWN_CPP_LIBRARY, /* a shared one under the C++ library's name, to link against and never load */
+} OwnKind;
+
 typedef struct OwnText {
     const char *text;
     const char *const *include_folders; /* ends in NULL; or NULL */
     const char *key; /* what else it depends on, such as the text of a header; or NULL */
-    bool is_program; /* else an object, which may include the toolkit's headers */
+    OwnKind kind;
 } OwnText;
 
 /* Sets *path to an entry of the cache. Returns NULL, or what went wrong. */

@@ -13,10 +13,6 @@
 /* A prelude takes some 20 MB, and should not crowd the rest out. */
 #define SMALLEST_CACHE_BYTES (UINT64_C(128) << 20)
 
-typedef struct Stretch {
-    const char *begin, *end;
-} Stretch;
-
 /* From the first line marker that names the header, to the first of another file after its last. */
 static Stretch find_prelude(const char *text) {
     Stretch prelude = {0};
@@ -55,13 +51,7 @@ static bool make_entry(const HostStep *step, Stretch prelude, const char *entry)
 static const char *precompiled(const HostStep *step, Stretch prelude) {
     const Compilation *compilation = step->job->compilation;
     const Toolchain *toolchain = compilation->toolchain;
-    bool confined = toolchain->confinement != NULL;
-    Hash hash = hash_start();
-    hash_add_string(&hash, toolchain->identity.hex);
-    hash_add(&hash, &confined, sizeof confined);
-    hash_add_string(&hash, step->compiler);
-    hash_add_field(&hash, prelude.begin, (size_t)(prelude.end - prelude.begin));
-    const Digest key = hash_finish(&hash);
+    const Digest key = halves_key(step, prelude.begin, (size_t)(prelude.end - prelude.begin));
     const char *entry = cache_path(compilation->arena, toolchain, &key, "prelude");
     if (cache_holds(entry))
         return entry;

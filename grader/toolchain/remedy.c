@@ -37,6 +37,9 @@ static const char *find_remedy(Arena *arena, const Toolchain *toolchain, const c
                             "%s cannot build C++: install the g++ of the same version as gcc, or "
                             "export NVCC_CCBIN=/path/to/g++",
                             toolchain->host_compiler);
+    if (mentions(output, WORD_LIST("cudadevrt", "'__cudaCDP")))
+        return arena_printf(arena, "the toolkit in %s lacks libcudadevrt.a: reinstall",
+                            toolchain->toolkit);
     if (mentions(output, WORD_LIST("No such file", "not found")))
         return arena_printf(arena, "a file of the toolkit in %s, or of g++, is missing: reinstall",
                             toolchain->toolkit);

@@ -26,6 +26,7 @@ typedef struct Compilation {
     const char *include_setting; /* "CPATH=...": unlike -I, it takes commas and dollars */
     const char *gpus;            /* for TARGET_HARDWARE, what -arch=native means here */
     const char *work;            /* a private folder, made when a tool first needs it */
+    bool imports_cpp;            /* an object uses a C++ name that it does not define */
 } Compilation;
 
 /* What nvcc made of one source. */
@@ -66,8 +67,8 @@ ProcessResult tool_run(Compilation *compilation, const Tool *tool);
 /* Copies what a tool made into the cache, where no tool can write. */
 bool tool_keep(Compilation *compilation, const char *made, const char *path);
 
-/* imports.c: adds to what the Program is known to read. */
-void imports_note(Program *program, const char *object);
+/* imports.c: adds to what the Program is known to read and need. */
+void imports_note(Compilation *compilation, const char *object);
 
 /* trial.c */
 /* A step on a student's file, and the same step on a good file of ours. */
@@ -112,7 +113,7 @@ const char *rule_inputs(Arena *arena, const char *rule, bool doubles_dollars);
 /* halves.c */
 /* Does what nvcc's `command` would, sooner. False if nvcc must do it after all. */
 bool halves_compile(NvccJob *job, const char *const *command, ProcessResult *result);
-/* The last of nvcc's steps, which makes the job's object of `source`. */
+/* One of nvcc's steps that runs the host's compiler on `source`. */
 typedef struct HostStep {
     const NvccJob *job;
     const char *const *settings; /* "NAME=value", for every step */
@@ -122,8 +123,20 @@ typedef struct HostStep {
 /* `readable` is one more path, or NULL. */
 ProcessResult halves_run_script(const HostStep *step, const char *script,
                                 const char *const *arguments, const char *readable);
+/* The key of what this step makes of these bytes, for every job alike. */
+Digest halves_key(const HostStep *step, const char *bytes, size_t size);
+typedef struct Stretch {
+    const char *begin, *end;
+} Stretch;
 
-/* prelude.c */
+/* preprocess.c: the first step of a half. */
+typedef struct Preprocessed {
+    const char *inputs; /* the files that were read; NULL if nvcc's step must run after all */
+    bool failed;        /* the preprocessor did, and would again */
+} Preprocessed;
+Preprocessed preprocess_quickly(const HostStep *step, const char *made);
+
+/* prelude.c: the last step, which makes the job's object. */
 ProcessResult prelude_compile(const HostStep *step);
 
 /* object.c */

@@ -16,6 +16,7 @@ typedef struct Toolchain {
     const char *host_compiler;     /* $NVCC_CCBIN, else g++ on PATH */
     const char *const *host_files; /* what it and its programs read, beyond the system's own */
     bool host_is_systems;          /* all of its programs lie in /usr/bin */
+    bool host_may_pass_cpp17;      /* in the dialect that it takes when none is named */
     const char *const *settings;   /* "NAME=value" of the variables that steer the compilers */
     Digest identity;               /* of the compilers and those settings */
 

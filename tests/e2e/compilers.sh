@@ -41,6 +41,26 @@ test_a_c_compiler_named_by_a_relative_path_links_cxx() {
     expect_status 0
 }
 
+# As gcc 16 does, it takes C++20 unless a flag says otherwise.
+test_the_dialect_is_cpp17_unless_one_is_named() {
+    script opt/g++ "case \$* in -dumpversion) exec echo 16 ;; esac
+exec $(command -v g++) -std=gnu++20 \"\$@\""
+    export NVCC_CCBIN=$PWD/opt/g++
+    printf '%s\n' '#include <stdio.h>' '#if __cplusplus < 202002L' 'typeof(1) requires;' '#endif' \
+        'int main(void) { printf("%ld\n", __cplusplus); }' >x.cu
+    expect_equal 201703 "$("$LOCKSTEP" run x.cu)"
+    expect_equal 202002 "$("$LOCKSTEP" run x.cu --nvcc-flags='--std c++20')"
+    expect_equal 202002 "$(NVCC_PREPEND_FLAGS=-std=c++20 "$LOCKSTEP" run x.cu)"
+}
+
+test_a_toolkit_without_the_device_runtime_is_not_the_students_fault() {
+    printf '%s\n' '__global__ void child(void) {}' '__global__ void parent(void) { child<<<1, 1>>>(); }' \
+        'int main(void) { parent<<<1, 1>>>(); }' >x.cu
+    NVCC_APPEND_FLAGS=--cudadevrt=none run "$LOCKSTEP" run x.cu --nvcc-flags=-rdc=true
+    expect_text "this machine cannot build a file that is known to be good"
+    expect_text libcudadevrt.a
+}
+
 # doctor_mends FLAGS REMEDY: with a compiler that is given those flags.
 doctor_mends() {
     script opt/g++ "exec $(command -v g++) $1 \"\$@\""

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The short cuts to a verdict: the compiler's halves, its precompiled prelude, and kept results.
-# Each is taken, and none changes what is said.
+# The short cuts to a verdict: the compiler's halves, what they reuse of CUDA's header, the quick link
+# and kept results. Each is taken, and none changes what is said.
 source "$(dirname "$0")/../lib.sh"
 
 # A program with what ties the halves together: names without linkage, a template, a warning from
@@ -54,6 +54,8 @@ test_a_program_is_the_same_by_every_route() {
     expect_match 'x.cu:5:.*warning.*unused'
     expect_match 'x.cu:10:.*warning.*deprecated'
     expect_text /host.cpp calls
+    expect_text lockstep-macros.h calls
+    expect_no_text "include cuda_runtime.h" calls
     expect_no_text c++-header calls
     expect_no_text .cudafe1.cpp calls
     cp "$OUTPUT" short
@@ -69,6 +71,74 @@ test_a_program_is_the_same_by_every_route() {
     run "$LOCKSTEP" run "$folder/x.cu"
     expect_text "3 of 16"
     expect_text c++-header calls
+}
+
+# With CPATH set, the preprocessor reads CUDA's header itself.
+test_a_source_finds_the_macros_as_cudas_header_left_them() {
+    cat >x.cu <<'END'
+#define NDEBUG
+#undef M_E
+#include <assert.h>
+#include <cuda_runtime.h>
+#include <math.h>
+#include <stdio.h>
+#define TEXT(x) #x
+#define SPELT(x) TEXT(x)
+__global__ void say(void) { assert(0); printf("%s %d\n", SPELT(M_E M_PI __shared__), __LINE__); }
+int main(void) {
+    unsigned char small = INT_MAX;
+    printf("%d %d %d %s%s", small, __COUNTER__, __INCLUDE_LEVEL__, __BASE_FILE__, R"(
+#define KEPT
+)");
+    say<<<1, 1>>>();
+    return cudaDeviceSynchronize();
+}
+END
+    for _ in "as it is" "with a warning that quotes the header"; do
+        CPATH='' run "$LOCKSTEP" run x.cu
+        expect_status 0
+        cp "$OUTPUT" usual
+        run "$LOCKSTEP" run x.cu
+        expect_same_file usual "$OUTPUT"
+        echo '#define M_PI 3' >>x.cu
+    done
+    expect_text redefined
+}
+
+test_a_header_in_place_of_one_that_cuda_reads_is_followed() {
+    local says='printf("%d\n", WHOSE)'
+    mkdir beside included system opt
+    printf '#include <stdio.h>\n#ifndef WHOSE\n#define WHOSE 0\n#endif\nint main(void) { %s; }\n' "$says" |
+        tee beside/x.cu >x.cu
+    printf '#define WHOSE 1\n#include <cuda_runtime.h>\n' >beside/cuda_runtime.h
+    expect_equal 1 "$("$LOCKSTEP" run beside/x.cu)"
+    printf '#define WHOSE 2\n#include_next <math.h>\n' >included/math.h
+    expect_equal 2 "$("$LOCKSTEP" run --include included x.cu)"
+
+    printf '#!/bin/sh\nexec %s -I"%s" "$@"\n' "$(command -v g++)" "$PWD/system" >opt/g++
+    chmod +x opt/g++
+    local whose
+    for whose in 3 44; do
+        printf '#define WHOSE %s\n#include_next <math.h>\n' "$whose" >system/math.h
+        expect_equal "$whose" "$(NVCC_CCBIN=$PWD/opt/g++ "$LOCKSTEP" run x.cu)"
+    done
+}
+
+# The real library's symbols have versions, and those of the small one do not.
+test_only_a_program_that_needs_more_is_linked_against_the_cpp_library() {
+    [[ $(command -v g++) == /usr/bin/g++ && -z ${NVCC_CCBIN:-} ]] || skip "the compiler is not the system's"
+    cat >x.cu <<'END'
+#include <stdlib.h>
+__global__ void nothing(void) {}
+int main(void) {
+    nothing<<<1, 1>>>();
+    return system("grep -c 'CXXABI[_]' /proc/$PPID/exe") < 0;
+}
+END
+    expect_equal 0 "$("$LOCKSTEP" run x.cu 2>/dev/null)"
+    echo 'void guarded(void) { try { nothing<<<1, 1>>>(); } catch (...) {} }' >>x.cu
+    run "$LOCKSTEP" run x.cu
+    expect_match '^[1-9]' "$STDOUT"
 }
 
 test_a_header_that_only_one_half_reads_is_watched() {
@@ -91,7 +161,7 @@ write_answer() {
     mkdir -p "work/${FILE%/*}"
     FILE=work/$FILE
     cp "$ROOT/solutions/${FILE#work/}" "$FILE"
-    printf '#include <stdio.h>\nstatic int noted = fclose(fopen("%s/ran", "w")) + !puts("hello");\n' "$PWD" >>"$FILE"
+    printf '#include <fcntl.h>\n#include <stdio.h>\nstatic int noted = creat("%s/ran", 0600) + !puts("hello");\n' "$PWD" >>"$FILE"
 }
 
 # ask ran|kept COMMAND ARGUMENT...
@@ -115,6 +185,16 @@ test_an_unchanged_pass_is_told_again_without_a_run() {
     expect_text "1 of 1 tasks passed"
     ask ran mark --gpu off --seed 2
     ask ran mark --gpu off --profile
+}
+
+test_nothing_is_kept_of_a_program_that_reads_a_file_or_the_date() {
+    local reading
+    for reading in '!fopen("/dev/null", "r")' 'time(0)'; do
+        write_answer
+        echo "long learnt = $reading;" >>"$FILE"
+        ask ran progress
+        ask ran progress
+    done
 }
 
 test_a_lost_point_is_explained_anew_and_counted_from_memory() {
