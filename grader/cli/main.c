@@ -6,6 +6,7 @@
 #include "cli/run.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #define SETTINGS Student
@@ -71,6 +72,8 @@ static ExitStatus dispatch(Student *student, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    /* A file that passes ulimit -f is then an error that can be reported. */
+    signal(SIGXFSZ, SIG_IGN);
     if (argc > 1 && strcmp(argv[1], "run") == 0)
         return command_run(argc - 1, argv + 1);
     Student student = {.style.colour = stream_wants_colour(stdout) && stream_wants_colour(stderr),
