@@ -11,6 +11,7 @@
 typedef struct Disturber {
     unsigned disturbances;
     ObserverId id; /* of its marks */
+    uint64_t blanked_products;
 } Disturber;
 
 static const char disturber_kind;
@@ -79,12 +80,26 @@ static void disturb_access(void *state, const Access *access, Row *rows) {
     }
 }
 
+static bool blanks_product(void *state, bool covering) {
+    Disturber *disturber = state;
+    bool blanks = covering || disturber->disturbances & DISTURB_PRODUCTS;
+    disturber->blanked_products += blanks;
+    return blanks;
+}
+
+uint64_t disturb_blanked_products(const Sim *sim) {
+    const Disturber *disturber = sim_observer_state(sim, &disturber_kind);
+    return disturber != NULL ? disturber->blanked_products : 0;
+}
+
 void disturb_attach(Sim *sim, unsigned disturbances) {
+    enum { OF_PRODUCTS = DISTURB_PRODUCTS | DISTURB_COVERING };
+    bool of_accesses = disturbances & ~(unsigned)(OF_PRODUCTS | DISTURB_LAYOUT);
     Disturber *disturber = heap_zeroed(1, sizeof *disturber);
     disturber->disturbances = disturbances;
     disturber->id =
         sim_observe(sim, (Observer){disturber, .destroy = free, .kind = &disturber_kind});
-    sim_hook(sim, (Hook){disturber,
-                         .after_access = disturbances == DISTURB_PRODUCTS ? NULL : disturb_access,
-                         .blanks_products = disturbances & DISTURB_PRODUCTS});
+    sim_hook(sim, (Hook){disturber, .after_access = of_accesses ? disturb_access : NULL,
+                         .blanks_product = disturbances & OF_PRODUCTS ? blanks_product : NULL,
+                         .moves_fragments = disturbances & DISTURB_LAYOUT});
 }

@@ -9,6 +9,7 @@
 #include "judge/drawing.h"
 #include "judge/estimate/estimate.h"
 #include "judge/glue.h"
+#include "judge/inquiry.h"
 #include "judge/kept.h"
 #include "judge/program/judge.h"
 #include "judge/proofs.h"
@@ -154,23 +155,39 @@ static Run *shown_run(const Marking *marking) {
     return &marking->cases.runs[task_shown_case(marking->task) - marking->task->cases];
 }
 
+/* Returns our own failure, or NULL. */
+static const char *apply_rules(Marking *marking) {
+    const Task *task = marking->task;
+    TaskResult *result = marking->result;
+    const char *failure = NULL;
+    for (size_t index = 0; index < task->case_count && !failure; index++) {
+        Run *run = &marking->cases.runs[index];
+        if (run != shown_run(marking) && !task->cases[index].measured)
+            continue;
+        Inquiry inquiry;
+        inquiry_begin(&inquiry, &marking->cases, run);
+        for (size_t i = 0; i < task->rule_count; i++)
+            rule_apply(&task->rules[i], &run->attempt, &result->arena, &result->rules[i]);
+        failure = inquiry_end(&inquiry, &result->arena);
+    }
+    return failure;
+}
+
 static void judge_technique(Marking *marking) {
     const Task *task = marking->task;
     TaskResult *result = marking->result;
-    Run *shown = shown_run(marking);
     const char *failure = proofs_try(&marking->cases, result);
     /* A race makes outputs vary too, and has its own price. */
     if (!failure && findings_count_errors(&result->findings) == 0)
         failure = rounding_try(&marking->cases, &result->arena);
+    if (!failure)
+        failure = apply_rules(marking);
     if (failure) {
         result_conclude(result, VERDICT_OUR_FAILURE, failure);
         return;
     }
     for (size_t i = 0; i < task->rule_count; i++) {
         RuleResult *rule = &result->rules[i];
-        for (Run *run = marking->cases.runs; run < marking->cases.runs + task->case_count; run++)
-            if (run == shown || run->attempt.problem.test_case->measured)
-                rule_apply(&task->rules[i], &run->attempt, &result->arena, rule);
         /* How kernels ought to do the work is beside the point while they do not do it. */
         if (result->proof_failure_count > 0 &&
             result->proof_failures[0].proof & (PROOF_KERNEL | PROOF_INPUTS))

@@ -2,7 +2,9 @@
 #include "judge/retries.h"
 
 #include "base/parallel.h"
+#include "checks/disturb.h"
 #include "judge/buffers.h"
+#include "judge/cycle.h"
 #include "judge/diagnosis.h"
 #include "judge/kept.h"
 #include "tasks/case_name.h"
@@ -86,6 +88,18 @@ static void add_second_call(Retries *retries, size_t shown) {
     retry->help = "a __device__ or static variable keeps its value from call to call, and the "
                   "next call has other buffers: set it at the start of each call, as with "
                   "cudaMemcpyToSymbol";
+}
+
+static void add_layout(Retries *retries, size_t shown) {
+    if (retries->cases->runs[shown].attempt.evidence.total.of[COUNTER_MATRIX_MULTIPLY_ADDS] == 0 ||
+        !(retries->cases->task->proofs & PROOF_TENSOR))
+        return;
+    Retry *retry = add_retry(retries, shown);
+    retry->request.disturb = DISTURB_LAYOUT;
+    retry->circumstance = "right with this card's layout of wmma fragments, but not with another";
+    retry->help = "CUDA does not say which lane holds which element of a wmma fragment. For "
+                  "anything that depends on the row or the column, store the tile with "
+                  "store_matrix_sync, and read it from there";
 }
 
 static uint64_t most_threads(const Run *run) {
@@ -252,11 +266,36 @@ static void run_and_compare(Retry *retry) {
         retry->comparison = (Comparison){.message = run->reason, .help = run->help};
 }
 
+/* A large job meets the limit too. So a block that has used half of it is run again, and watched.
+ */
+static bool never_ends(const Retry *retry) {
+    RunRequest request = retry->request;
+    uint64_t stalled_for = retry->run.stalled_for;
+    if (!retry->stretched.name || !retry->run.out_of_instructions ||
+        stalled_for < request.instruction_limit / 2 || stalled_for < CYCLE_INSTRUCTIONS)
+        return false;
+    uint64_t before =
+        request.instruction_limit > stalled_for ? request.instruction_limit - stalled_for : 0;
+    request.instruction_limit = before + CYCLE_INSTRUCTIONS;
+    request.seeks_cycle = true;
+    Run run;
+    run_case(&request, &run);
+    bool cycles = run.cycles;
+    run_free(&run);
+    return cycles;
+}
+
 /* Without the checks only effects are seen: a wrong value, or an index that is out of bounds. So
  * one that goes wrong is run again with them, unless it is stretched and would take too long. */
 static void run_retry(void *context, size_t index) {
     Retry *retry = ((Retries *)context)->items[index];
     run_and_compare(retry);
+    if (never_ends(retry)) {
+        retry->comparison = (Comparison){
+            .message = "a kernel never ends: one of its blocks goes round a loop, and comes back "
+                       "with every variable as it was"};
+        return;
+    }
     if ((retry->request.order_seed == 0 && (!retry->is_the_tasks_own || retry->comparison.right)) ||
         (retry->comparison.right && !findings_has(&retry->run.findings, FINDING_OUT_OF_BOUNDS)))
         return;
@@ -311,6 +350,7 @@ void retries_run(Cases *cases) {
     add_outgrowth(&retries, shown);
     add_orders(&retries, shown);
     add_second_call(&retries, shown);
+    add_layout(&retries, shown);
     parallel_for(retries.count, cases->options->threads, run_retry, &retries);
     for (size_t i = 0; i < retries.count; i++) {
         Retry *retry = retries.items[i];

@@ -5,7 +5,9 @@
 #include "checks/disturb.h"
 #include "execution/blame.h"
 #include "judge/buffers.h"
+#include "judge/cycle.h"
 #include "sim/hook.h"
+#include "sim/limit.h"
 
 #include <errno.h>
 #include <math.h>
@@ -272,6 +274,25 @@ static void settle(const Talk *talk, const ExecutionResult *result, const char *
     }
 }
 
+static void attach(const RunRequest *request, Talk *talk) {
+    Run *run = talk->run;
+    Sim *sim = session_sim(talk->session);
+    run->attempt.profile = &run->profile;
+    sim_hook(sim, (Hook){talk, .before_launch = before_launch});
+    if (talk->marks_copies)
+        buffer_follow_pinned(sim);
+    attempt_watch(&run->attempt, sim);
+    witness_attach(&run->witness, &run->attempt.problem, request->thorough, sim);
+    if (request->seeks_cycle)
+        cycle_seek(sim, request->instruction_limit - CYCLE_INSTRUCTIONS, &run->cycles);
+}
+
+static void note_progress(const RunRequest *request, const Sim *sim, Run *run) {
+    run->out_of_instructions = sim_instructions(sim) >= request->instruction_limit;
+    run->stalled_for = sim_instructions(sim) - sim_last_progress(sim);
+    run->blanked_products = disturb_blanked_products(sim);
+}
+
 /* Whether it must be run again. */
 static bool run_once(const RunRequest *request, Blame *blame, Run *run) {
     *run = (Run){0};
@@ -293,20 +314,11 @@ static bool run_once(const RunRequest *request, Blame *blame, Run *run) {
         return false;
     }
     talk.session = execution_session(talk.execution);
-    attempt->profile = talk.session ? &run->profile : NULL;
     if (talk.session)
-        sim_hook(session_sim(talk.session), (Hook){&talk, .before_launch = before_launch});
-    if (talk.session && talk.marks_copies)
-        buffer_follow_pinned(session_sim(talk.session));
-    if (talk.session)
-        attempt_watch(attempt, session_sim(talk.session));
-    if (talk.session)
-        witness_attach(&run->witness, &attempt->problem, request->thorough,
-                       session_sim(talk.session));
+        attach(request, &talk);
     converse(&talk, request->second_call);
-
-    run->out_of_instructions =
-        talk.session && sim_instructions(session_sim(talk.session)) >= request->instruction_limit;
+    if (talk.session)
+        note_progress(request, session_sim(talk.session), run);
     size_t size = 0;
     const char *printed = talk.session ? session_printed(talk.session, &size) : "";
     printed = arena_copy(attempt->problem.arena, printed, size);

@@ -30,6 +30,7 @@ typedef struct RunRequest {
     bool thorough;              /* see Witness */
     uint64_t instruction_limit; /* unused on hardware */
     bool brief;                 /* it may sleep for only a second */
+    bool seeks_cycle;           /* in its last CYCLE_INSTRUCTIONS: see cycle.h */
     Recording *recording;       /* see ExecutionOptions */
     Forecast *forecast;         /* if given, is emptied and then filled */
 } RunRequest;
@@ -41,10 +42,13 @@ typedef struct Run {
     Profile profile;
     Witness witness; /* zero on hardware */
     RunEnd end;
-    bool out_of_instructions; /* or of time to wait */
-    const char *reason;       /* for any end but RUN_RETURNED */
-    const char *help;         /* or NULL */
-    const char *device;       /* these two are from hardware */
+    bool out_of_instructions;  /* or of time to wait */
+    uint64_t stalled_for;      /* the instructions that were run after a block last ended */
+    bool cycles;               /* with seeks_cycle: that block will never end */
+    uint64_t blanked_products; /* by a disturbance */
+    const char *reason;        /* for any end but RUN_RETURNED */
+    const char *help;          /* or NULL */
+    const char *device;        /* these two are from hardware */
     HarnessTiming timing;
 } Run;
 

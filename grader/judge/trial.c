@@ -26,6 +26,23 @@ void trial_rerun(Trial *trial, RunRequest request, Run *run) {
         trial->our_failure = arena_string(&trial->arena, run->reason);
 }
 
+int trial_room_to_grow(const Trial *trial, int axis) {
+    int size = trial->request.test_case->size[axis];
+    return size > 0 ? trial->request.task->hardware.size[axis] / size : 0;
+}
+
+void trial_grow(Trial *trial, Growth growth, Run *run) {
+    RunRequest request = trial->request;
+    Case *larger = arena_copy(&trial->arena, request.test_case, sizeof *larger);
+    larger->size[growth.axis] *= growth.factor;
+    request.test_case = larger;
+    request.brief = true;
+    uint64_t limit = growth.effort * trial->run->profile.total.of[COUNTER_INSTRUCTIONS];
+    if (limit < request.instruction_limit)
+        request.instruction_limit = limit;
+    trial_rerun(trial, request, run);
+}
+
 static uint64_t traffic(const Run *run) {
     return counts_sum(&run->profile.total,
                       COUNTED(GLOBAL_LOAD_SECTORS) | COUNTED(GLOBAL_STORE_SECTORS));

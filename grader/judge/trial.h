@@ -22,6 +22,17 @@ void trial_fail(Trial *trial, Proof proof, const char *detail, const char *help)
 /* Runs the case again, with no checks and as `request` differs. The caller frees the run. */
 void trial_rerun(Trial *trial, RunRequest request, Run *run);
 
+/* How many times this size of the case goes into the hardware case's. */
+int trial_room_to_grow(const Trial *trial, int axis);
+
+typedef struct Growth {
+    int axis, factor;
+    uint64_t effort; /* the run is cut short at so many times the case's own instructions */
+} Growth;
+
+/* Runs the case again with one size multiplied, to see its launches. The caller frees the run. */
+void trial_grow(Trial *trial, Growth growth, Run *run);
+
 typedef enum DisturbedOutputs {
     OUTPUTS_UNMOVED, /* too few went wrong */
     OUTPUTS_SPOILT,

@@ -67,6 +67,9 @@ typedef struct Evidence {
     /* With watch_memory_waits, summed over `launches`: how often the warp that waits most has to
      * stop for global memory. Loads that are in flight together cost one wait. */
     uint64_t memory_waits;
+    /* With watch_queues, for each of `launches`: the fewest instructions that its busiest warp
+     * could run, however the warps shared out what they take from queues. */
+    const uint64_t *shortest_chains;
     Order order; /* with watch_order */
     /* For a rule, and only of a clean answer: the outputs of Task.rounding_case were not the same
      * in every order. */
@@ -78,6 +81,18 @@ typedef struct Evidence {
 /* For a rule, a remark or help that compares cases: the evidence of Task.cases[index]. NULL
  * elsewhere, as in `compare` or on hardware. */
 const Evidence *evidence_of_case(const Evidence *evidence, size_t index);
+
+/* The blocks of the launch that has the most. */
+uint64_t evidence_most_blocks(const Evidence *evidence);
+
+/* For a rule. Each of these two runs the case again, once, so ask only to confirm a suspicion.
+ *
+ * The first is evidence_most_blocks with `EVIDENCE_MORE_DATA` times the first stretched size, or 0
+ * if that cannot be told. The second is true only if some products are made while their warp has an
+ * asynchronous copy in flight, and the outputs are right without any of those. */
+enum { EVIDENCE_MORE_DATA = 16 };
+uint64_t evidence_blocks_with_more_data(const Evidence *evidence);
+bool evidence_covering_products_are_idle(const Evidence *evidence);
 
 /* Evidence.spare_warp_instructions, for Rule.leeway. */
 uint64_t evidence_spare_instructions(const Evidence *evidence);

@@ -40,6 +40,7 @@ typedef struct Problem {
     size_t padded_row_bytes;
     bool watch_shared_gaps, watch_spare_warps; /* ask for more: see Evidence */
     bool watch_memory_waits, watch_order;      /* likewise */
+    bool watch_queues;                         /* likewise */
     bool predicts_time; /* kernels take their predicted time, for a function that reads a clock */
     /* What one launch computes decides where the next loads and stores, as in a sort. A time at
      * full size then comes from the work of the first measured case. */

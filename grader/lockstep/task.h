@@ -69,7 +69,7 @@ typedef struct Task {
     /* A right answer must also be right when its process has called it before, with other buffers.
      * Not for a task whose `compare` reads counts or the order, which then take in both calls. */
     bool called_twice;
-    /* PROOF_PARALLEL also fails a grid of a few blocks that does not grow with the first of the
+    /* PROOF_PARALLEL also fails a grid of a few blocks that does not grow with any of the
      * stretched sizes. */
     bool fills_device;
     /* Optional. A named case whose outputs are held only against each other, over several orders of

@@ -137,11 +137,11 @@ static void settle_landed(Copier *copier) {
     copier->settled = copier->landed > copier->settled ? copier->landed : copier->settled;
 }
 
-void copies_see_product(Warp *warp) {
+bool copies_see_product(Warp *warp) {
     Copies *copies = warp->block->copies;
     warp->block->multipliers |= 1U << warp->index;
     if (copies == NULL)
-        return;
+        return false;
     bool covering = false;
     for (unsigned lane = 0; lane < SIM_LANES; lane++) {
         Copier *copier = &copies->copiers[warp->index * SIM_LANES + lane];
@@ -152,6 +152,7 @@ void copies_see_product(Warp *warp) {
     }
     copies->by_warp[warp->index].all++;
     copies->by_warp[warp->index].covering += covering;
+    return covering;
 }
 
 /* Such a warp runs beside those that multiply, whichever the simulator happened to run first. */

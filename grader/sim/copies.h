@@ -24,8 +24,9 @@ void copies_exchange(const Access *load);
 
 /* A copy is overlapped if its warp multiplies matrices while
  * it is in flight. It also is if it is in flight between two barriers for the whole block, between
- * which another warp multiplies and its own does not. */
-void copies_see_product(Warp *warp);
+ * which another warp multiplies and its own does not. The first is true if the warp has one in
+ * flight. */
+bool copies_see_product(Warp *warp);
 void copies_see_barrier(Block *block);
 uint64_t copies_overlapped_bytes(const Block *block); /* so far, of a block that has `copies` */
 

@@ -12,7 +12,10 @@ typedef struct Hook {
     /* May change the registers that a request has just loaded, or the bytes that it has stored.
      * Loads and stores lose their fast path. */
     void (*after_access)(void *state, const Access *access, Row *rows);
-    bool blanks_products; /* tensor cores take their left factor to be all zeros */
+    /* Whether tensor cores are to take this product's left factor to be all zeros. It is `covering`
+     * if an asynchronous copy by its warp is in flight. */
+    bool (*blanks_product)(void *state, bool covering);
+    bool moves_fragments; /* wmma keeps the elements of a tile in other lanes than an H100 does */
     /* Before a block starts: may put another's number in its place, or return false to leave out
      * the rest of the grid. One that skips work may also move a loop on, by changing the frame's
      * rows when it hears of a `path`. */

@@ -15,6 +15,10 @@ void sim_set_pulse(Sim *sim, SimPulse pulse) {
     sim->meter.checkpoint = 0;
 }
 
+uint64_t sim_last_progress(const Sim *sim) {
+    return sim->meter.block_ended_at;
+}
+
 void limit_launch_begins(Sim *sim) {
     sim->meter.launches++;
     sim->meter.launched_at = sim->meter.block_ended_at = sim->instructions;

@@ -29,6 +29,8 @@ typedef struct SimMeter {
 } SimMeter;
 
 void sim_set_pulse(Sim *sim, SimPulse pulse);
+/* How many instructions had run when a block last ended, or a launch last began. */
+uint64_t sim_last_progress(const Sim *sim);
 
 /* For the simulator itself. */
 struct Warp;

@@ -37,6 +37,8 @@ void attempt_watch(Attempt *attempt, Sim *sim) {
         watch_spare_warps(problem, sim, &attempt->evidence.spare_warp_instructions);
     if (problem->watch_memory_waits)
         attempt->memory_waits = memory_waits_watch(problem->arena, sim);
+    if (problem->watch_queues)
+        attempt->queue_chains = queues_watch(problem->arena, sim);
     if (problem->task->released)
         released_observe(attempt, sim);
 }
@@ -132,6 +134,16 @@ static void gather_launches(Attempt *attempt, bool *counted) {
     }
 }
 
+static void gather_chains(Attempt *attempt, const bool *counted) {
+    const QueueChains *all = attempt->queue_chains;
+    uint64_t *kept =
+        problem_scratch(&attempt->problem, attempt->evidence.launch_count, sizeof *kept);
+    attempt->evidence.shortest_chains = kept;
+    for (size_t i = 0; i < all->launch_count && i < attempt->profile->launch_count; i++)
+        if (counted[i])
+            *kept++ = all->of_launch[i];
+}
+
 static void gather_by_launch(Attempt *attempt, const bool *counted) {
     const Profile *profile = attempt->profile;
     const MemoryWaits *waits = attempt->memory_waits;
@@ -155,6 +167,8 @@ void attempt_gather(Attempt *attempt) {
     bool *counted = problem_scratch(&attempt->problem, profile->launch_count, sizeof *counted);
     gather_launches(attempt, counted);
     gather_by_launch(attempt, counted);
+    if (attempt->queue_chains)
+        gather_chains(attempt, counted);
     for (size_t i = 0; i < profile->buffer_count; i++) {
         const BufferCounts *buffer = &profile->buffers[i];
         Counts *counts = counts_at(attempt, buffer->address);
@@ -180,6 +194,24 @@ bool evidence_any_texture(const Evidence *evidence, bool (*test)(const TextureUs
 const Evidence *evidence_of_case(const Evidence *evidence, size_t index) {
     const Attempt *const *all = evidence->attempt->all;
     return all && index < evidence->problem->task->case_count ? &all[index]->evidence : NULL;
+}
+
+uint64_t evidence_most_blocks(const Evidence *evidence) {
+    uint64_t most = 0;
+    for (size_t i = 0; i < evidence->launch_count; i++)
+        if (dim3_volume(evidence->launches[i].grid) > most)
+            most = dim3_volume(evidence->launches[i].grid);
+    return most;
+}
+
+uint64_t evidence_blocks_with_more_data(const Evidence *evidence) {
+    const Inquirer *inquirer = evidence->attempt->inquirer;
+    return inquirer ? inquirer->blocks_with_more_data(inquirer->state) : 0;
+}
+
+bool evidence_covering_products_are_idle(const Evidence *evidence) {
+    const Inquirer *inquirer = evidence->attempt->inquirer;
+    return inquirer && inquirer->covering_products_are_idle(inquirer->state);
 }
 
 uint64_t evidence_spare_instructions(const Evidence *evidence) {

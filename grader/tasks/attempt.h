@@ -11,6 +11,14 @@
 #include "tasks/display.h"
 #include "tasks/memory_waits.h"
 #include "tasks/prepare.h"
+#include "tasks/queues.h"
+
+/* What the judge will find out for a rule, by running the case again: see lockstep/evidence.h. */
+typedef struct Inquirer {
+    void *state;
+    uint64_t (*blocks_with_more_data)(void *state);
+    bool (*covering_products_are_idle)(void *state);
+} Inquirer;
 
 typedef struct Attempt {
     Problem problem;
@@ -28,10 +36,12 @@ typedef struct Attempt {
     SessionUsage usage;
     Ledger ledger;
     const MemoryWaits *memory_waits; /* or NULL */
+    const QueueChains *queue_chains; /* or NULL */
     Texture *textures;
     size_t texture_count;
 
     const struct Attempt *const *all; /* once all have run: that of every case, in order */
+    const Inquirer *inquirer;         /* while rules are applied to it */
 } Attempt;
 
 /* Returns as problem_prepare does. Release it with problem_free. */

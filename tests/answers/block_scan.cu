@@ -11,6 +11,8 @@
 // answer: by_warps<32> full
 // answer: by_warps<1024> full
 // answer: by_vectors full
+// answer: searching<int> 4 never ends
+// answer: searching<size_t> full
 // answer: by_threads 14 neighbouring lanes on neighbouring values
 // answer: on_host 9 copied the finished result
 #include "scans.h"
@@ -147,6 +149,27 @@ __global__ void vectors_kernel(PARAMETERS) {
 
 cudaError_t by_vectors(PARAMETERS) {
     vectors_kernel<<<blocks_for(count, SEGMENT), SEGMENT / 4>>>(in, out, count);
+    return cudaGetLastError();
+}
+
+/* Bisects for the block's own start. In an Index that is too narrow, a product wraps round. */
+template <class Index> __global__ void searching_kernel(PARAMETERS) {
+    int low = 0, high = gridDim.x;
+    while (high - low > 1) {
+        int middle = low + (Index)((high - low) * (size_t)count) / count / 2;
+        if (middle <= blockIdx.x)
+            low = middle;
+        else
+            high = middle;
+    }
+    int i = low * SEGMENT + threadIdx.x;
+    unsigned sum = block_exclusive(i < count ? in[i] : 0);
+    if (i < count)
+        out[i] = sum;
+}
+
+template <class Index> cudaError_t searching(PARAMETERS) {
+    searching_kernel<Index><<<blocks_for(count, SEGMENT), SEGMENT>>>(in, out, count);
     return cudaGetLastError();
 }
 

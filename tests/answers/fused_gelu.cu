@@ -10,6 +10,7 @@
 // answer: row_by_row 13 48 kernel launches
 // answer: flat<Blocks<256>,from_exp> 1 only large inputs go wrong
 // answer: flat<Blocks<256>,bias_by_row> 1 belongs to the column
+// answer: flat<Strided<2,1024>,given> 8 2 blocks do it all
 // answer: flat<OneThread,given> 8 one warp
 // answer: on_host 8 inputs
 #include "answers.h"

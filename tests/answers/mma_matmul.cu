@@ -1,6 +1,7 @@
 // naive: staged<Usual>
 // answer: wide full
 // answer: staged<Tiling<128,128,64,4,4>,2> full
+// answer: staged<Tiling<128,128,64,4,4>,2,AT_ONCE,FOR_NOTHING> 18 add nothing to c
 // answer: staged<Usual> 17 p ^ (r % 8)
 // answer: staged<Tiling<64,64,64,2,2>,2,AT_ONCE> 15 at least 64 x 32
 #include "tensor_answers.h"

@@ -5,8 +5,12 @@
 // answer: counted<Tiling<16,16,false>,1,in_order> 65 cover little of the box around them
 // answer: sifted<Tiling<16,16,true>,1> 85 for a gain of 70
 // answer: counted<Tiling<8,8,true>,2,in_order> full
-// answer: masked<Tiling<8,8,true>,2,false> full
-// answer: masked<Tiling<8,4,true>,1,true> full
+// answer: masked<Tiling<8,8,true>,2,by_number> full
+// answer: masked<Tiling<8,4,true>,1,queued> full
+// answer: masked<Tiling<8,4,true>,1,queued_after_a_look> full
+// answer: masked<Tiling<8,4,true>,1,queued_by_block> full
+// answer: masked<Tiling<8,4,true>,1,winner_takes_all> 35 waiting for the busiest warps
+// answer: masked<Tiling<8,4,true>,1,queued_for_one> 35 waiting for the busiest warps
 // answer: in_turn 35 waiting for the busiest warps
 // answer: listed_on_host 35 copy back at most 256 bytes
 // answer: counted<Tiling<8,8,true>,2,as_they_came> 15 keep their order
@@ -170,16 +174,42 @@ __global__ void mark_kernel(const Triangle *triangles, int count, unsigned *mask
         });
 }
 
-/* A tile is one warp's. With a queue, each warp takes the next tile until there are none. */
-template <class Tiles, int OWNED>
+/* How warps come by their tiles. The last two only pretend to share a queue. */
+enum Sharing {
+    by_number,
+    queued,
+    queued_after_a_look, /* a warp that finds the queue empty makes no atomic */
+    queued_by_block,     /* one thread takes a tile for each warp of its block */
+    winner_takes_all,    /* the warp that draws the first ticket */
+    queued_for_one,      /* all blocks but the first leave at once */
+};
+enum { QUEUED_WARPS = 1024, BLOCK_WARPS = 4 };
+
+template <Sharing HOW> __device__ int next_tile(int *queue, int last, int tiles) {
+    __shared__ int first;
+    if (HOW == by_number)
+        return last < 0 ? blockIdx.x : tiles;
+    if (HOW == winner_takes_all && last >= 0)
+        return last + 1;
+    if ((HOW == queued_for_one && blockIdx.x > 0) ||
+        (HOW == queued_after_a_look && __any_sync(ALL_LANES, *queue >= tiles)))
+        return tiles;
+    if (HOW == queued_by_block) {
+        __syncthreads();
+        if (threadIdx.x + threadIdx.y == 0)
+            first = atomicAdd(queue, BLOCK_WARPS);
+        __syncthreads();
+        return first < tiles ? min(first + (int)threadIdx.y, tiles - 1) : tiles;
+    }
+    int ticket = __shfl_sync(ALL_LANES, threadIdx.x == 0 ? atomicAdd(queue, 1) : 0, 0);
+    return HOW == winner_takes_all && ticket > 0 ? tiles : ticket;
+}
+
+/* A tile is one warp's. */
+template <class Tiles, int OWNED, Sharing HOW>
 __global__ void unmask_kernel(const Triangle *triangles, const unsigned *masks, int words,
                               int *queue, uchar4 *picture, Tiles tiles) {
-    do {
-        int tile = blockIdx.x;
-        if (queue)
-            tile = __shfl_sync(ALL_LANES, threadIdx.x == 0 ? atomicAdd(queue, 1) : 0, 0);
-        if (tile >= tiles.count())
-            return;
+    for (int tile = -1; (tile = next_tile<HOW>(queue, tile, tiles.count())) < tiles.count();) {
         Pixels<Tiles, OWNED> pixels(tiles.box_of(tile), threadIdx.x);
         for (int first = 0; first < words; first += WARP_SIZE) {
             unsigned mine =
@@ -193,19 +223,20 @@ __global__ void unmask_kernel(const Triangle *triangles, const unsigned *masks, 
             }
         }
         pixels.store(picture, tiles);
-    } while (queue);
+    }
 }
 
-template <class Tiles, int OWNED, bool QUEUED>
+template <class Tiles, int OWNED, Sharing HOW>
 cudaError_t masked(const Triangle *triangles, int count, uchar4 *picture, int width, int height) {
     Tiles tiles = {width, height};
-    int words = blocks_for(count, 32);
+    int words = blocks_for(count, 32), warps = HOW == queued_by_block ? BLOCK_WARPS : 1;
     Zeroed<unsigned> masks((size_t)tiles.count() * words);
     Zeroed<int> queue(1);
     mark_kernel<<<blocks_for(count * TEAM, 128), 128>>>(triangles, count, masks.values, words,
                                                         tiles);
-    unmask_kernel<Tiles, OWNED><<<QUEUED ? 1024 : tiles.count(), WARP_SIZE>>>(
-        triangles, masks.values, words, QUEUED ? queue.values : NULL, picture, tiles);
+    unmask_kernel<Tiles, OWNED, HOW>
+        <<<HOW == by_number ? tiles.count() : QUEUED_WARPS / warps, dim3(WARP_SIZE, warps)>>>(
+            triangles, masks.values, words, queue.values, picture, tiles);
     return wait_for_kernels();
 }
 

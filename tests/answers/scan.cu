@@ -9,11 +9,19 @@
 // answer: joined<apart> 1 start again every 256 values
 // answer: joined<previous> 3 scan the totals
 // answer: joined<one_round> 8 only the first 262,144 elements are right
+// answer: all_totals<256,1,2048,by_block> full
+// answer: all_totals<256,16,1024,by_each> full
+// answer: all_totals<256,1,64,by_each> full
+// answer: all_totals<256,1,0,by_block> 21 scan the totals once
+// answer: all_totals<256,32,0,by_each> 21 scan the totals once
+// answer: all_totals<256,1,512,by_each> 21 scan the totals once
+// answer: all_totals<1024,1,2,by_each> 15 2 blocks do it all
 // answer: one_pass<looks_back> full
 // answer: one_pass<chained> full
 // answer: one_pass<no_tickets> full take no tickets
 // answer: one_pass<stops_early> 8 not in a shuffled order
 // answer: one_pass<never_cleared> 8 [uninitialised]
+// answer: one_pass<never_reset> 8 but not the second
 // answer: one_block 15 one block does it all
 // answer: on_host 15 copied the finished result
 #include "scans.h"
@@ -92,15 +100,57 @@ template <Joining HOW> cudaError_t joined(PARAMETERS) {
     return cudaGetLastError();
 }
 
-enum Waiting { looks_back, chained, no_tickets, stops_early, never_cleared };
+enum Adding { by_block, by_each };
+
+__global__ void stretch_totals_kernel(PARAMETERS, int rounds) {
+    unsigned sum = 0, total;
+    for (int k = 0, i = blockIdx.x * rounds * blockDim.x + threadIdx.x; k < rounds && i < count;
+         k++, i += blockDim.x)
+        sum += in[i];
+    block_exclusive(sum, &total);
+    if (threadIdx.x == 0)
+        workspace[blockIdx.x] = total;
+}
+
+template <Adding HOW> __global__ void stretch_kernel(PARAMETERS, int rounds) {
+    unsigned carried = 0, total;
+    for (int other = HOW == by_block ? threadIdx.x : 0; other < blockIdx.x;
+         other += HOW == by_block ? blockDim.x : 1)
+        carried += workspace[other];
+    if (HOW == by_block)
+        block_exclusive(carried, &carried);
+    for (int k = 0; k < rounds; k++) {
+        int i = (blockIdx.x * rounds + k) * blockDim.x + threadIdx.x;
+        unsigned sum = block_exclusive(i < count ? in[i] : 0, &total);
+        if (i < count)
+            out[i] = carried + sum;
+        carried += total;
+    }
+}
+
+/* Each block adds up all the totals before its own. Past CAP blocks, if given, each takes more. */
+template <int THREADS, int ITEMS, int CAP, Adding HOW> cudaError_t all_totals(PARAMETERS) {
+    int rounds = CAP > 0 ? max(ITEMS, blocks_for(count, CAP * THREADS)) : ITEMS;
+    int blocks = blocks_for(count, rounds * THREADS);
+    stretch_totals_kernel<<<blocks, THREADS>>>(in, out, count, workspace, rounds);
+    stretch_kernel<HOW><<<blocks, THREADS>>>(in, out, count, workspace, rounds);
+    return cudaGetLastError();
+}
+
+enum Waiting { looks_back, chained, no_tickets, stops_early, never_cleared, never_reset };
+
+__device__ unsigned tickets_ever;
 
 /* One thread looks back. A tile's flag says which of its two sums is ready, behind a fence. */
 template <Waiting HOW> __global__ void one_pass_kernel(PARAMETERS) {
     __shared__ unsigned tile, before;
     volatile unsigned *flags = workspace + 1, *sums = flags + gridDim.x;
     if (threadIdx.x == 0)
-        tile = HOW == no_tickets ? blockIdx.x : atomicAdd(workspace, 1);
+        tile = HOW == no_tickets ? blockIdx.x
+                                 : atomicAdd(HOW == never_reset ? &tickets_ever : workspace, 1);
     __syncthreads();
+    if (tile >= gridDim.x)
+        return;
     int i = tile * blockDim.x + threadIdx.x;
     unsigned total, sum = block_exclusive(i < count ? in[i] : 0, &total);
     if (threadIdx.x == 0) {

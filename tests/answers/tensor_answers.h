@@ -85,6 +85,9 @@ enum Feeding {
     BY_LAST_WARP,
 };
 
+/* As many products again, just after the copies have started, which add nothing to c. */
+enum Idling { NO_IDLING, ON_ZEROS, FOR_NOTHING };
+
 /* A block computes HEIGHT x WIDTH of c, and a warp DOWN x ACROSS fragments. */
 template <int HEIGHT_, int WIDTH_, int DEPTH_, int DOWN_, int ACROSS_, int A_PAD = 8, int B_PAD = 8>
 struct Tiling {
@@ -119,7 +122,7 @@ __device__ void copy_slice(__half (&to)[ROWS][PITCH], const __half *from, int pi
     }
 }
 
-template <class T, int STAGES, Feeding FEEDING>
+template <class T, int STAGES, Feeding FEEDING, Idling IDLING = NO_IDLING>
 __device__ void staged_tile(HALVES, int top, int left) {
     extern __shared__ __align__(128) char space[];
     __shared__ int decoys[1024];
@@ -127,6 +130,17 @@ __device__ void staged_tile(HALVES, int top, int left) {
     const bool apart = FEEDING == BY_FIRST_WARP || FEEDING == BY_LAST_WARP;
     int warp = (int)threadIdx.x / 32 - (FEEDING == BY_FIRST_WARP);
     bool multiplies = !apart || (warp >= 0 && warp < T::WARPS);
+    Part<T::DOWN, T::ACROSS> part;
+    Part<1, 1> unused;
+    auto idle = [&] {
+        Left left;
+        Right right;
+        wmma::fill_fragment(left, IDLING == ON_ZEROS ? 0.0f : 1.0f);
+        wmma::fill_fragment(right, 1.0f);
+        Sums &sums = IDLING == ON_ZEROS ? part.sums[0][0] : unused.sums[0][0];
+        for (int i = 0; i < T::DOWN * T::ACROSS * T::DEPTH / 16; i++)
+            wmma::mma_sync(sums, left, right, sums);
+    };
     auto fill = [&](int turn) {
         int k = turn * T::DEPTH;
         unsigned threads = apart ? 32 : 32 * T::WARPS, thread = threadIdx.x % threads;
@@ -142,12 +156,13 @@ __device__ void staged_tile(HALVES, int top, int left) {
                                  threads);
         }
         __pipeline_commit();
+        if (IDLING != NO_IDLING && multiplies && k < inner)
+            idle();
         if (FEEDING == AT_ONCE || FEEDING == DECOY)
             __pipeline_wait_prior(0);
         if (FEEDING == DECOY)
             __pipeline_memcpy_async(&decoys[threadIdx.x], a + 2 * threadIdx.x, 4);
     };
-    Part<T::DOWN, T::ACROSS> part;
     for (int turn = 0; turn < STAGES - 1; turn++)
         fill(turn);
     for (int turn = 0; turn < inner / T::DEPTH; turn++) {
@@ -157,20 +172,25 @@ __device__ void staged_tile(HALVES, int top, int left) {
         if (multiplies)
             T::multiply(part, stages[turn % STAGES], warp);
     }
+    if (IDLING == FOR_NOTHING && rows < 0)
+        unused.store(c, columns);
     if (multiplies)
         part.store(c + (top + T::top(warp)) * columns + left + T::left(warp), columns);
 }
 
-template <class T, int STAGES, Feeding FEEDING> __global__ void staged_kernel(HALVES) {
-    staged_tile<T, STAGES, FEEDING>(ARGUMENTS, blockIdx.y * T::HEIGHT, blockIdx.x * T::WIDTH);
+template <class T, int STAGES, Feeding FEEDING, Idling IDLING>
+__global__ void staged_kernel(HALVES) {
+    staged_tile<T, STAGES, FEEDING, IDLING>(ARGUMENTS, blockIdx.y * T::HEIGHT,
+                                            blockIdx.x * T::WIDTH);
 }
 
-template <class T, int STAGES = 2, Feeding FEEDING = AHEAD> cudaError_t staged(HALVES) {
+template <class T, int STAGES = 2, Feeding FEEDING = AHEAD, Idling IDLING = NO_IDLING>
+cudaError_t staged(HALVES) {
     int bytes = STAGES * sizeof(typename T::Stage);
     int warps = T::WARPS + (FEEDING == BY_FIRST_WARP || FEEDING == BY_LAST_WARP);
-    CHECK(cudaFuncSetAttribute(staged_kernel<T, STAGES, FEEDING>,
+    CHECK(cudaFuncSetAttribute(staged_kernel<T, STAGES, FEEDING, IDLING>,
                                cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-    staged_kernel<T, STAGES, FEEDING>
+    staged_kernel<T, STAGES, FEEDING, IDLING>
         <<<dim3(columns / T::WIDTH, rows / T::HEIGHT), 32 * warps, bytes>>>(ARGUMENTS);
     return cudaGetLastError();
 }

@@ -4,6 +4,8 @@
 // answer: tiled 13 does not come from tensor cores
 // answer: beside_dummy_products 13 most outputs do not depend on their products
 // answer: every_warp_alike 13 its own part of c
+// answer: by_elements<assumed> 8 but not with another
+// answer: by_elements<discovered> full
 // answer: in_halves 0 keep the sums in floats
 // answer: one_warp 13 one block does it all
 // answer: on_host 13 inputs
@@ -69,6 +71,35 @@ __global__ void halves_kernel(HALVES) {
 
 cudaError_t in_halves(HALVES) {
     halves_kernel<<<dim3(columns / 16, rows / 16), 32>>>(ARGUMENTS);
+    return cudaGetLastError();
+}
+
+enum Layout { assumed, discovered };
+
+/* Each lane stores its own sums. It can learn where they belong by loading a tile of places. */
+template <Layout LAYOUT> __global__ void elements_kernel(HALVES) {
+    __shared__ __align__(32) float numbers[256];
+    int top = blockIdx.y * 32, left = blockIdx.x * 32, lane = threadIdx.x;
+    for (int i = lane; i < 256; i += 32)
+        numbers[i] = i;
+    __syncwarp();
+    Sums places;
+    wmma::load_matrix_sync(places, numbers, 16, wmma::mem_row_major);
+    Part<2, 2> part(rows - top, columns - left);
+    for (int k = 0; k < inner; k += 16)
+        part.add(a + top * inner + k, inner, b + k * columns + left, columns);
+#pragma unroll
+    for (int n = 0; n < 4 * 8; n++) {
+        int i = n / 16, j = n / 8 % 2, e = n % 8;
+        int row = LAYOUT == assumed ? lane / 4 + e / 2 % 2 * 8 : (int)places.x[e] / 16;
+        int column = LAYOUT == assumed ? lane % 4 * 2 + e % 2 + e / 4 * 8 : (int)places.x[e] % 16;
+        if (i < part.down && j < part.across)
+            c[(top + 16 * i + row) * columns + left + 16 * j + column] = part.sums[i][j].x[e];
+    }
+}
+
+template <Layout LAYOUT> cudaError_t by_elements(HALVES) {
+    elements_kernel<LAYOUT><<<dim3(blocks_for(columns, 32), blocks_for(rows, 32)), 32>>>(ARGUMENTS);
     return cudaGetLastError();
 }
 

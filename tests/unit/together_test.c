@@ -235,6 +235,84 @@ START_TEST(a_disturbed_product_gives_its_addend) {
 }
 END_TEST
 
+/* The types of wmma's factors and sums, the types that its product names, and their registers. */
+static const struct {
+    const char *shape, *factors, *sums, *product;
+    unsigned a, b, c;
+    uint32_t keep, set; /* make a drawn word a moderate factor or sum */
+} tiles[] = {
+#define IN_THREE_SHAPES(factors, sums, product, narrow, square, wide, c, keep, set) \
+    {"m16n16k16", factors, sums, product, square, square, c, keep, set},            \
+        {"m32n8k16", factors, sums, product, wide, narrow, c, keep, set}, {         \
+        "m8n32k16", factors, sums, product, narrow, wide, c, keep, set              \
+    }
+    IN_THREE_SHAPES("f16", "f32", "f32.f32", 8, 8, 8, 8, 0x83FF83FF, 0x3C003C00),
+    IN_THREE_SHAPES("f16", "f16", "f16.f16", 8, 8, 8, 4, 0x83FF83FF, 0x3C003C00),
+    IN_THREE_SHAPES("bf16", "f32", "f32.bf16.bf16.f32", 2, 4, 8, 8, 0x807F807F, 0x3F803F80),
+    IN_THREE_SHAPES("s8", "s32", "s32.s8.s8.s32", 1, 2, 4, 8, UINT32_MAX, 0),
+    {"m16n16k8", "tf32", "f32", "f32.tf32.tf32.f32", 4, 4, 8, 0x807FFFFF, 0x3F800000},
+};
+
+enum { TILE_WORDS = 32 * 32 };
+
+static const char *registers(Arena *arena, char name, unsigned count) {
+    const char *list = arena_printf(arena, "{%c0", name);
+    for (unsigned i = 1; i < count; i++)
+        list = arena_printf(arena, "%s, %c%u", list, name, i);
+    return arena_printf(arena, "%s}", list);
+}
+
+/* Each bit of `layouts` turns one of the four matrices. Returns what lane 0 held of the sums. */
+static uint32_t multiply_tiles(size_t which, unsigned layouts, unsigned disturb, uint32_t *words) {
+    Rig rig;
+    rig_open(&rig, (SimOptions){0});
+    disturb_attach(rig.sim, disturb);
+    Random random = {1};
+    for (size_t i = 0; i < 3 * TILE_WORDS; i++) {
+        uint32_t word = ((uint32_t)random_next(&random) & tiles[which].keep) | tiles[which].set;
+        memcpy(rig.in->bytes + 4 * i, &word, sizeof word);
+    }
+    memset(rig.out->bytes, 0, TILE_WORDS * sizeof *words);
+    Arena *arena = &rig.findings.arena;
+    const unsigned counts[] = {tiles[which].a, tiles[which].b, tiles[which].c};
+    const char *lies[4];
+    const char *held[3];
+    const char *body = "{ .reg .b32 a<8>, b<8>, c<8>;";
+    for (int i = 0; i < 4; i++)
+        lies[i] = layouts >> i & 1 ? "col" : "row";
+    for (int i = 0; i < 3; i++) {
+        held[i] = registers(arena, "abc"[i], counts[i]);
+        body = arena_printf(arena, "%s wmma.load.%c.sync.aligned.%s.%s.%s %s, [%%in+%d], 32;", body,
+                            "abc"[i], lies[i], tiles[which].shape,
+                            i < 2 ? tiles[which].factors : tiles[which].sums, held[i],
+                            4 * TILE_WORDS * i);
+    }
+    body = arena_printf(arena,
+                        "%s wmma.mma.sync.aligned.%s.%s.%s.%s %s, %s, %s, %s;"
+                        "wmma.store.d.sync.aligned.%s.%s.%s [%%out], %s, 32;"
+                        "st.global.u32 [%%mine+%d], c0; }",
+                        body, lies[0], lies[1], tiles[which].shape, tiles[which].product, held[2],
+                        held[0], held[1], held[2], lies[3], tiles[which].shape, tiles[which].sums,
+                        held[2], 4 * TILE_WORDS);
+    ck_assert_int_eq(rig_run(&rig, "", body, 1, SIM_LANES), SIM_OK);
+    ck_assert_uint_eq(rig.findings.count, 0);
+    memcpy(words, rig.out->bytes, TILE_WORDS * sizeof *words);
+    uint32_t first = rig_word(&rig, TILE_WORDS);
+    rig_close(&rig);
+    return first;
+}
+
+START_TEST(another_layout_moves_the_elements_but_keeps_the_product) {
+    for (unsigned layouts = 0; layouts < 16; layouts++) {
+        uint32_t usual[TILE_WORDS];
+        uint32_t moved[TILE_WORDS];
+        ck_assert_uint_ne(multiply_tiles((size_t)_i, layouts, 0, usual),
+                          multiply_tiles((size_t)_i, layouts, DISTURB_LAYOUT, moved));
+        ck_assert_mem_eq(usual, moved, sizeof usual);
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("together");
     TCase *tests = tcase_create("together");
@@ -246,6 +324,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_copy_is_overlapped_by_a_product_before_its_wait, 0,
                         COUNT_OF(overlaps));
     tcase_add_loop_test(tests, a_disturbed_product_gives_its_addend, 0, COUNT_OF(products_of_ones));
+    tcase_add_loop_test(tests, another_layout_moves_the_elements_but_keeps_the_product, 0,
+                        COUNT_OF(tiles));
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -4,6 +4,7 @@
 #include "sim/fragments.h"
 #include "sim/instructions.h"
 #include "sim/region.h"
+#include "sim/state.h"
 
 #include <string.h>
 
@@ -202,6 +203,24 @@ static void check_tile(Tile *tile, uint64_t address) {
         check_bounds(tile);
 }
 
+/* For Hook.moves_fragments: the bits in which a lane differs from the one whose place it takes.
+ * Rows r and r ^ 2 of a and of the sums change places, as do columns c and c ^ 2 of b and of the
+ * sums, so products come out the same. Transposed halves are moved before they are turned. */
+static unsigned displacement(const Tile *tile) {
+    enum { TWO_LINES = 2 * LINE_LANES, ONE_RUN_OF_TWO = 1 };
+    const Sim *sim = tile->warp->sim;
+    bool moves = false;
+    for (size_t i = 0; i < sim->hook_count; i++)
+        moves |= sim->hooks[i].moves_fragments;
+    if (!moves)
+        return 0;
+    if (tile->op->role != ROLE_A && tile->op->role != ROLE_B)
+        return TWO_LINES | ONE_RUN_OF_TWO;
+    return fragment_is_transposed(&tile->fragment, tile->op) && tile->fragment.type.bits == 16
+               ? ONE_RUN_OF_TWO
+               : TWO_LINES;
+}
+
 /* Gives each lane the address of its first element, and the bytes from one line to the next. */
 void meet_to_place_tile(Meeting *meeting) {
     if (!meet_as_whole_warp(meeting))
@@ -226,12 +245,13 @@ void meet_to_place_tile(Meeting *meeting) {
     uint32_t line_bytes = (uint32_t)bytes_of(&tile, tile.leading);
     Row *starts = &rows[op->out[0]];
     Row *steps = &rows[op->out[1]];
+    unsigned moved = displacement(&tile);
 #pragma GCC unroll 32
     for (unsigned lane = 0; lane < SIM_LANES; lane++) {
         uint64_t start =
             address + (lane / LINE_LANES * line_bits + lane % LINE_LANES * run_bits) / 8;
-        starts[0].lane[lane] = (uint32_t)start;
-        starts[1].lane[lane] = (uint32_t)(start >> 32);
+        starts[0].lane[lane ^ moved] = (uint32_t)start;
+        starts[1].lane[lane ^ moved] = (uint32_t)(start >> 32);
         steps->lane[lane] = line_bytes;
     }
 }

@@ -235,9 +235,10 @@ const Op *meet_for_product(Meeting *meeting, Op *spare) {
         return NULL;
     const Sim *sim = meeting->warp->sim;
     const Op *op = meeting->parties[0].op;
-    copies_see_product(meeting->warp);
+    bool covering = copies_see_product(meeting->warp);
     for (size_t i = 0; i < sim->hook_count; i++) {
-        if (!sim->hooks[i].blanks_products)
+        const Hook *hook = &sim->hooks[i];
+        if (hook->blanks_product == NULL || !hook->blanks_product(hook->state, covering))
             continue;
         *spare = *op;
         for (unsigned input = 0; input < fragment_of(op, ROLE_A).operands; input++)

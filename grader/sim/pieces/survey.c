@@ -35,7 +35,7 @@ static uint64_t count_grave(const Findings *findings) {
 static bool may_divide(const Sim *sim) {
     for (size_t i = 0; i < sim->hook_count; i++)
         if (sim->hooks[i].after_access != NULL || sim->hooks[i].choose_block != NULL ||
-            sim->hooks[i].blanks_products)
+            sim->hooks[i].blanks_product != NULL || sim->hooks[i].moves_fragments)
             return false;
     for (size_t i = 0; i < sim->observer_count; i++)
         if (!piece_suits(&sim->attached[i]->observer))

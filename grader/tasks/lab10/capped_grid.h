@@ -5,22 +5,11 @@
 
 #include "lockstep/evidence.h"
 
-/* Of the launch that has the most. */
-static inline uint64_t most_blocks(const Evidence *evidence) {
-    uint64_t most = 0;
-    for (size_t i = 0; i < evidence->launch_count; i++) {
-        Dim3 grid = evidence->launches[i].grid;
-        uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z;
-        most = blocks > most ? blocks : most;
-    }
-    return most;
-}
-
 /* Whether the grid has grown clearly less than size[0] has, since the case of that index. */
 static inline bool grid_is_capped(const Evidence *evidence, size_t smaller_case) {
     const Evidence *smaller = evidence_of_case(evidence, smaller_case);
-    return smaller && 10 * most_blocks(evidence) * (uint64_t)smaller->problem->size[0] <
-                          9 * most_blocks(smaller) * (uint64_t)evidence->problem->size[0];
+    return smaller && 10 * evidence_most_blocks(evidence) * (uint64_t)smaller->problem->size[0] <
+                          9 * evidence_most_blocks(smaller) * (uint64_t)evidence->problem->size[0];
 }
 
 #endif

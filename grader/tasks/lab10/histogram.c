@@ -79,12 +79,13 @@ static uint64_t leeway_of_atomics(const Evidence *evidence) {
     const uint64_t *total = evidence->total.of;
     bool merges =
         total[COUNTER_SHARED_LOAD_REQUESTS] > 0 && total[COUNTER_GLOBAL_ATOMIC_CONTENTION] == 0;
-    return merges && grid_is_capped(evidence, SMALLER_CASE) ? BINS * most_blocks(evidence) : 0;
+    return merges && grid_is_capped(evidence, SMALLER_CASE) ? BINS * evidence_most_blocks(evidence)
+                                                            : 0;
 }
 
 static const char *advise_atomics(const Evidence *evidence) {
     enum { FEWEST_PIXELS = 4 * BINS };
-    uint64_t blocks = most_blocks(evidence);
+    uint64_t blocks = evidence_most_blocks(evidence);
     if (evidence->total.of[COUNTER_SHARED_ATOMICS] == 0 || blocks == 0)
         return NULL;
     uint64_t each = (problem_count(evidence->problem, PIXELS) + blocks - 1) / blocks;

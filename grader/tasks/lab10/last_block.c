@@ -85,7 +85,7 @@ static const char *test_launches(const Evidence *evidence) {
     bool loads_only_input =
         total[COUNTER_GLOBAL_ATOMICS] == 0 &&
         total[COUNTER_GLOBAL_LOAD_BYTES] == problem_bytes(evidence->problem, IN);
-    if (most_blocks(evidence) > 1 && loads_only_input)
+    if (evidence_most_blocks(evidence) > 1 && loads_only_input)
         return "your kernel leaves the blocks' sums for the host or a library to add";
     return NULL;
 }
@@ -135,7 +135,7 @@ static const char *advise_handover(const Evidence *evidence) {
 static const char *test_tickets(const Evidence *evidence) {
     const Problem *problem = evidence->problem;
     uint64_t atomics = counts_sum(&evidence->total, ALL_ATOMICS);
-    uint64_t limit = 2 * most_blocks(evidence) + 2;
+    uint64_t limit = 2 * evidence_most_blocks(evidence) + 2;
     if (atomics <= limit)
         return NULL;
     return problem_text(problem, "%s atomic operations; the limit is %s",
@@ -171,7 +171,7 @@ static const char *explain(const Evidence *evidence) {
     const BufferOutcome *sum = &evidence->outcomes[SUM];
     const Counts *partials = &evidence->outcomes[PARTIALS].counts;
     const Counts *tickets = &evidence->outcomes[TICKETS].counts;
-    uint64_t blocks = most_blocks(evidence);
+    uint64_t blocks = evidence_most_blocks(evidence);
     if (blocks > MAX_PARTIALS && partials->of[COUNTER_GLOBAL_STORE_REQUESTS] > 0)
         return "there are more blocks than `partials` has room for: launch at most MAX_PARTIALS, "
                "with a grid-stride loop";

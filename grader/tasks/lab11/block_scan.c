@@ -96,8 +96,8 @@ DEFINE_TASK(
         .summary = "Find the running sums within each segment of 256 values, with few barriers.",
         PARAMETERS(parameters), CONSTANTS(constants), CASES(cases), .case_name = "{~0 value}",
         .hardware = {.size = {1 << 26}}, .stretched = SIZES(0), .prepare = prepare,
-        MISTAKES(mistakes), .outdone = true, .answer_points = 6, .clean_points = 3,
-        .proofs = PROOF_ON_GPU, RULES(rules),
+        MISTAKES(mistakes), .outdone = true, .called_twice = true, .fills_device = true,
+        .answer_points = 6, .clean_points = 3, .proofs = PROOF_ON_GPU, RULES(rules),
         .hints = {
             "The given loop works within a warp too, with __shfl_up_sync in place of shared "
             "memory. It then takes five steps and no barrier.",

@@ -197,8 +197,8 @@ DEFINE_TASK(.name = "merge",
             .summary = "Merge two sorted arrays, with an even share of the work for every warp.",
             PARAMETERS(parameters), CASES(cases), .case_name = "{~0} and {~1 key}",
             .hardware = {.size = {1 << 25, 1 << 25}}, .stretched = SIZES(0, 1), .prepare = prepare,
-            .explain = explain, .present = present, .answer_points = 8, .clean_points = 4,
-            .proofs = PROOF_ON_GPU, RULES(rules),
+            .explain = explain, .present = present, .called_twice = true, .fills_device = true,
+            .answer_points = 8, .clean_points = 4, .proofs = PROOF_ON_GPU, RULES(rules),
             .hints = {
                 "The first k keys of the output are the first i of a and the first k - i of b. If "
                 "you can find i for any k, a block can make any stretch of the output by itself.",

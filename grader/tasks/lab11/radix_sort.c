@@ -240,8 +240,8 @@ DEFINE_TASK(
         .summary = "Sort keys digit by digit, in few passes and with coalesced stores.",
         PARAMETERS(parameters), CASES(cases), FURTHER(further), .case_name = "{~0 key}",
         .hardware = {.size = {1 << 26}}, .stretched = SIZES(0), .prepare = prepare,
-        .explain = explain, .present = present, .answer_points = 12, .clean_points = 6,
-        .proofs = PROOF_ON_GPU, RULES(rules),
+        .explain = explain, .present = present, .called_twice = true, .fills_device = true,
+        .answer_points = 12, .clean_points = 6, .proofs = PROOF_ON_GPU, RULES(rules),
         .hints = {
             "A pass is three steps: count each tile's digits into table[digit * tiles + tile], "
             "scan the whole table, and move the keys. Digits of 4 bits and tiles of 256 keys "

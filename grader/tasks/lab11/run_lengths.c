@@ -122,8 +122,9 @@ DEFINE_TASK(
         .summary = "Find the runs of equal keys and their lengths, with Thrust or CUB.",
         PARAMETERS(parameters), CASES(cases), .case_name = "{~0 key}",
         .hardware = {.size = {1 << 26}}, .stretched = SIZES(0), .prepare = prepare,
-        .compare = compare, .explain = explain, .present = present, .answer_points = 4,
-        .clean_points = 2, .proofs = PROOF_ON_GPU, .library_allowed = true, RULES(rules),
+        .compare = compare, .explain = explain, .present = present, .called_twice = true,
+        .answer_points = 4, .clean_points = 2, .proofs = PROOF_ON_GPU, .library_allowed = true,
+        RULES(rules),
         .hints = {
             "CUB's algorithms for a whole array are in cub/device/, among the toolkit's headers. "
             "Each header explains its functions, with an example.",

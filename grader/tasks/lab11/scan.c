@@ -142,20 +142,16 @@ static const char *advise_passes(const Evidence *evidence) {
                : NULL;
 }
 
-static double most_blocks(const Evidence *evidence) {
-    uint64_t most = 0;
-    for (size_t i = 0; i < evidence->launch_count; i++) {
-        Dim3 grid = evidence->launches[i].grid;
-        uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z;
-        most = blocks > most ? blocks : most;
-    }
-    return (double)most;
+/* Whether a grid has grown nearly as much as the data, given that its last block was short. */
+static bool keeps_pace(uint64_t blocks, uint64_t blocks_before, double growth) {
+    return (double)blocks >= 0.9 * growth * ((double)blocks_before - 1);
 }
 
 /* The measured case is 20 times as long as the shorter one. If each tile adds up all the totals
  * before it, the loads of totals for each value grow nearly as much. That is harmless while they
- * are few, or where the grid stops growing. A scan in one pass loads notices for as long as it
- * waits. */
+ * are few, or where the grid stops growing, if only beyond the measured case. One that has not
+ * stopped at 16 times that length still loads over half as many totals as values at full size. A
+ * scan in one pass loads notices for as long as it waits. */
 static const char *test_growth(const Evidence *evidence) {
     enum { MOST_GROWTH = 6 };
     const Evidence *shorter = evidence_of_case(evidence, SHORTER);
@@ -164,8 +160,10 @@ static const char *test_growth(const Evidence *evidence) {
     double here = passes_of(evidence, aside(evidence, COUNTER_GLOBAL_LOAD_BYTES));
     double there = passes_of(shorter, aside(shorter, COUNTER_GLOBAL_LOAD_BYTES));
     double longer = (double)evidence->problem->size[0] / shorter->problem->size[0];
+    uint64_t blocks = evidence_most_blocks(evidence);
     if (here < 0.5 || there == 0 || here < MOST_GROWTH * there ||
-        most_blocks(evidence) < 0.9 * longer * (most_blocks(shorter) - 1))
+        !keeps_pace(blocks, evidence_most_blocks(shorter), longer) ||
+        !keeps_pace(evidence_blocks_with_more_data(evidence), blocks, EVIDENCE_MORE_DATA))
         return NULL;
     return problem_text(evidence->problem,
                         "for %.0f times as many values, your threads load %.0f times as much from "
@@ -177,7 +175,7 @@ static const char *advise_work(const Evidence *evidence) {
     uint64_t loaded = aside(evidence, COUNTER_GLOBAL_LOAD_BYTES);
     bool rereads =
         loaded > 4 * aside(evidence, COUNTER_GLOBAL_STORE_BYTES) && passes_of(evidence, loaded) > 3;
-    return test_growth(evidence) || rereads
+    return rereads || test_growth(evidence)
                ? "the same totals are loaded again and again, as when each tile adds up all those "
                  "before it: scan the totals once, so that a tile loads only its own starting sum"
                : NULL;
@@ -211,8 +209,9 @@ DEFINE_TASK(
         .summary = "Find the running sums of an array of any length, in few passes over it.",
         PARAMETERS(parameters), CASES(cases), .case_name = "{~0 value}",
         .hardware = {.size = {1 << 26}}, .stretched = SIZES(0), .prepare = prepare,
-        MISTAKES(mistakes), .explain = explain, .present = present, .answer_points = 10,
-        .clean_points = 5, .proofs = PROOF_ON_GPU, RULES(rules),
+        MISTAKES(mistakes), .explain = explain, .present = present, .called_twice = true,
+        .fills_device = true, .answer_points = 10, .clean_points = 5, .proofs = PROOF_ON_GPU,
+        RULES(rules),
         .hints = {
             "The sum before a tile is a scan of the tiles' totals. That array is hundreds of "
             "times shorter, but it may still be too long for one block to take at once.",

@@ -277,8 +277,8 @@ DEFINE_TASK(.name = "bfs", .summary = "Find how far each vertex of a graph is fr
             PARAMETERS(parameters), CONSTANTS(constants), CASES(cases), FURTHER(further),
             .case_name = "{?1 a map|a network|a road|layers} of {~0 vertex|vertices}",
             .hardware = {.size = {1 << 20, NETWORK}}, .never_predicted = true, .prepare = prepare,
-            .explain = explain, .present = present, .answer_points = 13, .clean_points = 6,
-            .proofs = PROOF_ON_GPU, RULES(rules),
+            .explain = explain, .present = present, .called_twice = true, .answer_points = 13,
+            .clean_points = 6, .proofs = PROOF_ON_GPU, RULES(rules),
             .hints = {
                 "Keep the frontier as a list. A launch reads one list and appends to the next, and "
                 "the host copies back its length to size the next launch.",

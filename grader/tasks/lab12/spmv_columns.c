@@ -258,7 +258,8 @@ DEFINE_TASK(.name = "spmv_columns",
             PARAMETERS(parameters), CASES(cases), FURTHER(further),
             .case_name = "{~0 row} for {1 step}", .hardware = {.size = {1 << 20, 32, 1024, 16}},
             .stretched = SIZES(0), .prepare = prepare, MISTAKES(mistakes), .present = present,
-            .answer_points = 14, .clean_points = 6, .proofs = PROOF_ON_GPU, RULES(rules),
+            .called_twice = true, .fills_device = true, .answer_points = 14, .clean_points = 6,
+            .proofs = PROOF_ON_GPU, RULES(rules),
             .hints = {
                 "With a thread for each row, a warp wants entry 0 of 32 rows at once, then entry 1 "
                 "of the same rows. Where would you like those to be?",

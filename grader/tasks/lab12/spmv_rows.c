@@ -138,8 +138,9 @@ DEFINE_TASK(.name = "spmv_rows",
             .summary = "Multiply a vector by a sparse matrix whose rows are of uneven length.",
             PARAMETERS(parameters), CASES(cases), FURTHER(further), .case_name = "{0} x {1}",
             .hardware = {.size = {240000, 20011, 50}}, .stretched = SIZES(0), .prepare = prepare,
-            MISTAKES(mistakes), .explain = explain, .present = present, .answer_points = 12,
-            .clean_points = 5, .proofs = PROOF_ON_GPU, RULES(rules),
+            MISTAKES(mistakes), .explain = explain, .present = present, .called_twice = true,
+            .fills_device = true, .answer_points = 12, .clean_points = 5, .proofs = PROOF_ON_GPU,
+            RULES(rules),
             .hints = {
                 "In the given kernel, where are the 32 entries that a warp loads at once? And what "
                 "do 31 lanes do while the last finishes a row of 2,000?",

@@ -253,7 +253,8 @@ DEFINE_TASK(.name = "attention",
             PARAMETERS(parameters), CONSTANTS(constants), CASES(cases), FURTHER(further),
             .case_name = "{0 head} of {1 token}", .hardware = {.size = {96, 1024}},
             .stretched = SIZES(0), .prepare = prepare, .explain = explain, MISTAKES(mistakes),
-            .answer_points = 12, .clean_points = 5, .proofs = PROOF_ON_GPU, RULES(rules),
+            .called_twice = true, .answer_points = 12, .clean_points = 5, .proofs = PROOF_ON_GPU,
+            RULES(rules),
             .hints = {
                 "The running softmax keeps a sum of weights up to date as the maximum grows. A sum "
                 "of weighted values can be kept up to date in just the same way.",

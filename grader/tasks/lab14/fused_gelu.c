@@ -128,8 +128,9 @@ DEFINE_TASK(.name = "fused_gelu",
             .summary = "Add a bias, apply GELU and multiply by a gate, in one pass over memory.",
             PARAMETERS(parameters), CASES(cases), FURTHER(further), .case_name = "{#0} x {#1}",
             .hardware = {.size = {8192, 4096}}, .stretched = SIZES(0, 1), .prepare = prepare,
-            .compare = compare, .explain = explain, MISTAKES(mistakes), .answer_points = 5,
-            .clean_points = 3, .proofs = PROOF_ON_GPU, RULES(rules),
+            .compare = compare, .explain = explain, MISTAKES(mistakes), .called_twice = true,
+            .fills_device = true, .answer_points = 5, .clean_points = 3, .proofs = PROOF_ON_GPU,
+            RULES(rules),
             .hints = {
                 "In each given kernel, thread i needs only what thread i of the kernel before it "
                 "stored. So that value need never leave the thread.",

@@ -243,8 +243,9 @@ DEFINE_TASK(.name = "layer_norm",
             .summary = "Normalise each row by its own mean and variance, reading it once.",
             PARAMETERS(parameters), CONSTANTS(constants), CASES(cases), .case_name = "{#0} x {#1}",
             .hardware = {.size = {8192, MAX_FEATURES}}, .stretched = SIZES(0, 1),
-            .prepare = prepare, .compare = compare, .explain = explain, .answer_points = 10,
-            .clean_points = 4, .proofs = PROOF_ON_GPU, RULES(rules),
+            .prepare = prepare, .compare = compare, .explain = explain, .called_twice = true,
+            .fills_device = true, .answer_points = 10, .clean_points = 4, .proofs = PROOF_ON_GPU,
+            RULES(rules),
             .hints = {
                 "The longest row is 16 KB. Where could a block keep that much, so that going over "
                 "it again costs no trip to global memory?",

@@ -130,8 +130,8 @@ DEFINE_TASK(.name = "softmax",
             .summary = "Turn each row of scores into probabilities, reading it at most twice.",
             PARAMETERS(parameters), CASES(cases), FURTHER(further), .case_name = "{#0} x {#1}",
             .hardware = {.size = {8192, 4096}}, .stretched = SIZES(0, 1), .prepare = prepare,
-            .explain = explain, .answer_points = 10, .clean_points = 4, .proofs = PROOF_ON_GPU,
-            RULES(rules),
+            .explain = explain, .called_twice = true, .fills_device = true, .answer_points = 10,
+            .clean_points = 4, .proofs = PROOF_ON_GPU, RULES(rules),
             .hints = {
                 "Get it right first: give each row a warp, and make three passes, for the maximum, "
                 "the sum of expf(x - maximum) and the results. Then join the first two.",

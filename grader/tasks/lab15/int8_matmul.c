@@ -207,8 +207,9 @@ DEFINE_TASK(.name = "int8_matmul",
             PARAMETERS(parameters), CONSTANTS(constants), CASES(cases), FURTHER(further),
             MISTAKES(mistakes), .case_name = "{#0} x {#1} by {#1} x {#2}",
             .hardware = {.size = {4096, 4096, 4096}}, .stretched = SIZES(0, 1, 2),
-            .prepare = prepare, .explain = explain, .architecture = 80, .answer_points = 11,
-            .clean_points = 5, .proofs = PROOF_ON_GPU | PROOF_TENSOR, RULES(rules),
+            .prepare = prepare, .explain = explain, .architecture = 80, .called_twice = true,
+            .fills_device = true, .answer_points = 11, .clean_points = 5,
+            .proofs = PROOF_ON_GPU | PROOF_TENSOR, RULES(rules),
             .hints = {
                 "Fragments are moved whole, and c has ragged edges. Shared memory can be of any "
                 "shape that you like, so let everything pass through it, on the way out as well.",

@@ -40,7 +40,7 @@ DEFINE_TASK(.name = "mma_matmul",
             .summary =
                 "Multiply with ldmatrix and mma.sync, from stages that have no bank conflicts.",
             HALF_PRODUCT, CONSTANTS(constants), CASES(cases), FURTHER(further), .architecture = 80,
-            .answer_points = 6, .clean_points = 4,
+            .called_twice = true, .answer_points = 6, .clean_points = 4,
             .proofs = PROOF_ON_GPU | PROOF_SHARED | PROOF_TENSOR, RULES(rules),
             .hints = {
                 "Start from staged_matmul, and change only the fragments. A 16 x 16 square is four "

@@ -45,8 +45,8 @@ DEFINE_TASK(
         .name = "staged_matmul",
         .summary = "Multiply from shared memory while the next slices are copied into it.",
         HALF_PRODUCT, CONSTANTS(constants), CASES(cases), .stretched = SIZES(0, 1, 2),
-        .architecture = 80, .answer_points = 10, .clean_points = 6,
-        .proofs = PROOF_ON_GPU | PROOF_SHARED | PROOF_TENSOR, RULES(rules),
+        .architecture = 80, .called_twice = true, .fills_device = true, .answer_points = 10,
+        .clean_points = 6, .proofs = PROOF_ON_GPU | PROOF_SHARED | PROOF_TENSOR, RULES(rules),
         .hints = {
             "Get it right with one stage first: copy, commit, wait, barrier, multiply, barrier. "
             "A block of 128 x 128 with eight warps, and slices 32 deep, are good sizes.",

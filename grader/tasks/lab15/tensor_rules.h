@@ -29,12 +29,20 @@ static inline const char *advise_products(const Evidence *evidence) {
  * case. Hiding the copies of one matrix alone comes to a half. */
 enum { OVERLAPPED_PERCENT = 60 };
 
+/* Only an answer that makes more products than it needs can have such. */
+static inline bool overlap_is_idle(const Evidence *evidence) {
+    return evidence->total.of[COUNTER_MATRIX_MULTIPLY_ADDS] > evidence->problem->steps &&
+           evidence_covering_products_are_idle(evidence);
+}
+
 static inline const char *copies_are_overlapped(const Evidence *evidence) {
     const Problem *problem = evidence->problem;
     uint64_t overlapped = evidence->total.of[COUNTER_OVERLAPPED_COPY_BYTES];
     uint64_t loaded = evidence->total.of[COUNTER_GLOBAL_LOAD_BYTES];
     if (100 * overlapped >= OVERLAPPED_PERCENT * loaded)
-        return NULL;
+        return overlap_is_idle(evidence)
+                   ? "the products that are made with a copy in flight add nothing to c"
+                   : NULL;
     return problem_text(
         problem,
         "%s of the %s bytes loaded count as on their way during a product; at least "
@@ -51,25 +59,26 @@ static inline const char *advise_overlap(const Evidence *evidence) {
     if (4 * total[COUNTER_ASYNCHRONOUS_COPIES] < 3 * total[COUNTER_GLOBAL_LOAD_REQUESTS])
         return "many loads are plain ones, which the warp waits for: copy the slices of both a and "
                "b asynchronously";
-    if (total[COUNTER_OVERLAPPED_COPY_BYTES] > 0)
+    if (total[COUNTER_OVERLAPPED_COPY_BYTES] > 0 && !overlap_is_idle(evidence))
         return "only some copies are in flight during the products, or only during a few of them: "
                "start all of the next slices' copies, make this turn's products, and only then "
                "wait. Bytes count for less if under a third of the products have a copy in flight";
     return NULL;
 }
 
-#define OVERLAP_RULE(worth)                                                                     \
-    {                                                                                           \
-        "Copies under way during the sums",                                                     \
-            .points = (worth), .test = copies_are_overlapped, .advise = advise_overlap,         \
-            .wording =                                                                          \
-                "At least 60% of the bytes loaded come by asynchronous copies that are still "  \
-                "in flight when a product is made. They count for less if under a third of a "  \
-                "block's products have a copy in flight.",                                      \
-            .help =                                                                             \
-                "copies are waited for before anything is multiplied: start those of the next " \
-                "slices, multiply the present ones, and only then wait. A wait for 0 groups "   \
-                "includes the newest"                                                           \
+#define OVERLAP_RULE(worth)                                                                        \
+    {                                                                                              \
+        "Copies under way during the sums",                                                        \
+            .points = (worth), .test = copies_are_overlapped, .advise = advise_overlap,            \
+            .wording =                                                                             \
+                "At least 60% of the bytes loaded come by asynchronous copies that are still "     \
+                "in flight when a product is made. They count for less if under a third of a "     \
+                "block's products have a copy in flight, and not at all if none of those adds to " \
+                "c.",                                                                              \
+            .help =                                                                                \
+                "copies are waited for before anything is multiplied: start those of the next "    \
+                "slices, multiply the present ones, and only then wait. A wait for 0 groups "      \
+                "includes the newest"                                                              \
     }
 
 #endif

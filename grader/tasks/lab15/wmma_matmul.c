@@ -27,8 +27,8 @@ static const Rule rules[] = {
 DEFINE_TASK(
         .name = "wmma_matmul", .summary = "Multiply matrices of halves on tensor cores.",
         HALF_PRODUCT, CONSTANTS(constants), CASES(cases), .stretched = SIZES(0, 1, 2),
-        .outdone = true, .answer_points = 10, .clean_points = 3,
-        .proofs = PROOF_ON_GPU | PROOF_TENSOR, RULES(rules),
+        .outdone = true, .called_twice = true, .fills_device = true, .answer_points = 10,
+        .clean_points = 3, .proofs = PROOF_ON_GPU | PROOF_TENSOR, RULES(rules),
         .hints = {
             "Think in warps. The warp's number is threadIdx.x / 32, and with blockIdx it picks "
             "a part of c. No address in the kernel should depend on the lane.",

@@ -65,6 +65,7 @@ static void prepare(Problem *problem) {
     int width = problem->size[CASE_WIDTH];
     int height = problem->size[CASE_HEIGHT];
     int count = problem->size[CASE_COUNT];
+    problem->watch_queues = problem->test_case->measured;
     problem_set_int(problem, COUNT, count);
     problem_set_int(problem, WIDTH, width);
     problem_set_int(problem, HEIGHT, height);
@@ -236,7 +237,7 @@ DEFINE_TASK(.name = "render",
             .case_name = "{3 triangle} on {#1} x {#2}",
             .hardware = {.size = {VALLEY, 2048, 1536, 40000}}, .never_predicted = true,
             .prepare = prepare, .explain = explain, MISTAKES(mistakes), .present = present,
-            .answer_points = 25, .clean_points = 10, .proofs = PROOF_KERNEL,
+            .answer_points = 25, .clean_points = 10, .proofs = PROOF_KERNEL, .called_twice = true,
             .library_allowed = true, RULES(rules), .instruction_limit = 300000000,
             .hints = {
                 "Nearly every answer that a pixel gets is no, and its neighbours get the same one. "

@@ -33,14 +33,19 @@ static inline bool may_share_a_queue(const LaunchCounts *launch) {
 }
 
 /* Warps that take their jobs from a queue share them on a GPU, but here the first takes them all.
- * So such a launch is taken to be evenly shared. */
-static inline uint64_t chain_of(const LaunchCounts *launch) {
+ * So such a launch is taken to be shared as evenly as its jobs allow. */
+static inline uint64_t chain_of(const Evidence *evidence, size_t index) {
+    const LaunchCounts *launch = &evidence->launches[index];
     const uint64_t *counts = launch->counts.of;
     if (!may_share_a_queue(launch))
         return counts[COUNTER_LONGEST_WARP];
     uint64_t threads = (uint64_t)launch->block.x * launch->block.y * launch->block.z;
     uint64_t blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z;
-    return counts[COUNTER_INSTRUCTIONS] / (blocks * ((threads + WARP_LANES - 1) / WARP_LANES));
+    uint64_t mean =
+        counts[COUNTER_INSTRUCTIONS] / (blocks * ((threads + WARP_LANES - 1) / WARP_LANES));
+    uint64_t shortest =
+        launch->of_library || !evidence->shortest_chains ? 0 : evidence->shortest_chains[index];
+    return mean > shortest ? mean : shortest;
 }
 
 /* It starts from the totals, which also hold any launches that were too many to list. */
@@ -53,7 +58,7 @@ static inline Work work_of(const Evidence *evidence) {
         if (is_fixed_cost(launch))
             work.instructions -= launch->counts.of[COUNTER_INSTRUCTIONS];
         else
-            work.chain += chain_of(launch);
+            work.chain += chain_of(evidence, i);
     }
     return work;
 }
