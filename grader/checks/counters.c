@@ -2,29 +2,12 @@
  * counted by the path; both reach their lines and buffers when the launch ends. */
 #include "checks/counters.h"
 
-#include "checks/costs.h"
 #include "checks/debts.h"
-#include "checks/tally.h"
+#include "checks/requests.h"
 #include "sim/copies.h"
 #include "sim/fragments.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-_Static_assert((int)SAMPLE_LANES == SIM_LANES, "a sample holds a warp");
-
-/* What an op that touches memory keeps. Its next request nearly always has the shape of the last,
- * and so the same cost. */
-typedef struct Requests {
-    uint32_t offsets[SIM_LANES]; /* from the first lane's sector */
-    Lanes lanes;
-    uint8_t shape;
-    Firsts firsts;
-    Cost cost;
-    bool has_cost;
-    uint64_t repeats; /* of the last, by whole warps, that are not in the tally yet */
-    Tally tally;
-} Requests;
 
 typedef struct Site {
     uint64_t warps, lanes; /* how many more run this op than the one before it */
@@ -105,110 +88,37 @@ static void on_path(void *state, const Warp *warp, const Op *first, const Op *la
         add_paths(sites, first, last, 1, lanes);
 }
 
-static void keep_if_worst(RequestSample *worst, const Access *access, Cost cost) {
-    if (cost.units <= worst->cost)
-        return;
-    *worst = (RequestSample){.cost = cost.units, .lanes = access->lanes, .bytes = access->bytes};
-    FOR_EACH_LANE(lane, access->lanes)
-        worst->offsets[lane] = access->offsets.lane[lane];
-}
-
-static inline Firsts firsts_from_sector(const Access *access) {
-    return access->firsts - access->firsts[0] / SECTOR_BYTES * SECTOR_BYTES;
-}
-
-static inline bool is_like_the_last(const Access *access, const Requests *last) {
-    Firsts firsts = firsts_from_sector(access);
-    return memcmp(&firsts, &last->firsts, sizeof firsts) == 0;
-}
-
-static Cost cost_of(Counting *counting, const Access *access, Requests *last) {
-    uint32_t base = access->offsets.lane[lanes_first(access->lanes)] / SECTOR_BYTES * SECTOR_BYTES;
-    uint32_t difference = last->lanes ^ access->lanes;
-    last->shape = access->shape;
-    if (access->shape != 0)
-        last->firsts = firsts_from_sector(access);
-    for (unsigned lane = 0; lane < SIM_LANES; lane++)
-        difference |= last->offsets[lane] ^ (access->offsets.lane[lane] - base);
-    if (difference == 0)
-        return last->cost;
-    for (unsigned lane = 0; lane < SIM_LANES; lane++)
-        last->offsets[lane] = access->offsets.lane[lane] - base;
-    last->lanes = access->lanes;
-    last->cost = request_cost(access);
-    SampleKind sample = tally_sample(&last->tally);
-    if (sample != SAMPLE_NONE)
-        keep_if_worst(&line_of(counting, access->op)->worst[sample], access, last->cost);
-    return last->cost;
-}
-
-/* Adds the requests that were only counted, as they were like the one before. */
-static void add_repeats(Requests *requests) {
-    Tally *tally = &requests->tally;
-    tally->requests += requests->repeats;
-    tally->lanes += requests->repeats * SIM_LANES;
-    tally->units += requests->repeats * requests->cost.units;
-    tally->conflicts += requests->repeats * requests->cost.conflicts;
-    requests->repeats = 0;
-}
-
 static void settle(Counting *counting, const Op *op, Requests *requests) {
-    Tally *tally = &requests->tally;
-    add_repeats(requests);
-    if (tally->memory == NULL)
+    const Tally tally = requests_end(requests);
+    if (tally.memory == NULL)
         return;
-    tally_add(tally, &line_of(counting, op)->counts);
-    tally_add(tally, &counting->launch);
-    if (tally->buffer != 0)
-        tally_add(tally, &counting->profile->buffers[tally->buffer - 1].counts);
-    tally->memory = NULL;
+    tally_add(&tally, &line_of(counting, op)->counts);
+    tally_add(&tally, &counting->launch);
+    if (tally.buffer != 0)
+        tally_add(&tally, &counting->profile->buffers[tally.buffer - 1].counts);
 }
 
 static Requests *turn_to_buffer(Counting *counting, const Access *access) {
     Site *site = &counting->sites[access->op->site];
     if (site->requests == NULL)
         site->requests = arena_alloc(&counting->arena, 1, sizeof *site->requests);
-    Requests *requests = site->requests;
-    PtxSpace space = requests->tally.space;
-    settle(counting, access->op, requests);
-    requests->tally = tally_begin(counting->profile, access);
-    requests->has_cost =
-        access->kind == ACCESS_ATOMIC || tally_sample(&requests->tally) != SAMPLE_NONE;
-    requests->shape = 0;
-    if (requests->tally.space != space)
-        requests->lanes = 0;
-    return requests;
+    settle(counting, access->op, site->requests);
+    requests_begin(site->requests, counting->profile, access);
+    return site->requests;
 }
 
 static __attribute__((noinline)) void count_request(Counting *counting, const Access *access,
                                                     Requests *requests) {
-    /* A corner of a filtered fetch has no lanes when it has no weight. */
-    if (requests == NULL || requests->tally.memory != access->memory ||
-        (access->lanes != 0 &&
-         access->offsets.lane[lanes_first(access->lanes)] - requests->tally.begin >=
-             requests->tally.size))
+    if (requests == NULL || !requests_have_buffer(requests, access))
         requests = turn_to_buffer(counting, access);
-    add_repeats(requests);
-    Tally *tally = &requests->tally;
-    tally->requests += access->requested != 0;
-    if (requests->has_cost) {
-        Cost cost = cost_of(counting, access, requests);
-        tally->lanes += lanes_count(access->lanes);
-        tally->units += cost.units;
-        tally->conflicts += cost.conflicts;
-    } else if (access->texture != NULL) {
-        tally->lanes += lanes_count(access->requested);
-        tally->filtered += access->texture->linear_filter ? lanes_count(access->requested) : 0;
-    }
+    if (requests_add(requests, access))
+        requests_keep_if_worst(requests, access, line_of(counting, access->op));
 }
 
 static void on_access(void *state, const Access *access) {
     Counting *counting = state;
     Requests *requests = counting->sites[access->op->site].requests;
-    if (access->shape != 0 && requests != NULL && requests->shape == access->shape &&
-        requests->tally.memory == access->memory &&
-        access->firsts[0] - requests->tally.begin < requests->tally.size &&
-        is_like_the_last(access, requests))
+    if (requests != NULL && requests_are_repeated(requests, access))
         requests->repeats++;
     else
         count_request(counting, access, requests);
