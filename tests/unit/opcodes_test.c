@@ -97,6 +97,8 @@ static const char *const refused[] = {
     "vadd.u32.u32.u32.sat %r0, %t, %t;",
     "vadd.s32.s32.s32 %r0.h1, %t, %t, %t;",
     "cp.async.ca.shared.global [tile], [%in], 12;",
+    "cp.async.ca.global.global [%out], [%in], 4;",
+    "cp.async.ca.local.global [tile], [%in], 4;",
     "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [%in], 16, [tile];",
     "ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%r0}, [tile];",
     "wmma.load.a.sync.aligned.col.m8n8k32.s4 {%r0}, [%in];",
