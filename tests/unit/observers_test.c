@@ -227,6 +227,30 @@ START_TEST(pauses_do_not_hold_up_a_lock) {
 }
 END_TEST
 
+static void count_and_expect_lanes(void *state, const Access *access) {
+    ck_assert_uint_ne(access->lanes, 0);
+    ++*(unsigned *)state;
+}
+
+START_TEST(a_request_that_misses_a_surface_is_told_to_nobody) {
+    Rig rig;
+    unsigned told = 0;
+    rig_open(&rig, (SimOptions){0});
+    sim_observe(rig.sim, (Observer){&told, .before_access = count_and_expect_lanes,
+                                    .after_access = count_and_expect_lanes});
+    sim_texture_create(rig.sim, &(Texture){TEXTURE_ARRAY, rig.in->address, .pitch = 16, .width = 4,
+                                           .channels = 1, .channel_bytes = 4, .surface = true});
+    rig_run(&rig, "",
+            "sust.b.1d.cg.b32.zero [1, {16}], %t; mov.u32 %r0, 7;"
+            "suld.b.1d.b32.zero %r0, [1, {16}]; st.global.u32 [%mine], %r0;",
+            1, 32);
+    ck_assert_uint_eq(told, 2);
+    ck_assert_uint_eq(rig_word(&rig, 5), 0);
+    ck_assert_uint_eq(rig.findings.count, 0);
+    rig_close(&rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("observers");
     TCase *tests = tcase_create("observers");
@@ -238,6 +262,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, only_in_a_shuffled_order_is_a_block_overtaken, 0, 3);
     tcase_add_loop_test(tests, out_of_order_a_swap_can_lose_after_a_look, 0, 3);
     tcase_add_loop_test(tests, pauses_do_not_hold_up_a_lock, 0, 3);
+    tcase_add_test(tests, a_request_that_misses_a_surface_is_told_to_nobody);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -74,6 +74,10 @@ static void run_surface(const Op *op, Row *rows, Lanes lanes, Warp *warp, Access
         FOR_EACH_LANE(lane, asked)
             if (!locate(&access, rows, lane))
                 access.lanes &= ~lane_bit(lane);
+        if (access.lanes == 0) {
+            move_elements(&access, rows, asked);
+            continue;
+        }
         NOTIFY(sim, before_access, &access);
         move_elements(&access, rows, asked);
         access_tamper(&access, rows);
