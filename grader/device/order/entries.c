@@ -90,7 +90,8 @@ void entries_close(Session *session, const VectorClock *host) {
     Ledger *ledger = open_ledger(session);
     if (ledger == NULL)
         return;
-    for (OrderEntry *each = ledger->entries; each < ledger->entries + ledger->order.count; each++) {
+    for (size_t i = 0; i < ledger->order.count; i++) {
+        OrderEntry *each = &ledger->entries[i];
         VectorClock clock = {0};
         memcpy(clock.seen, each->seen, sizeof clock.seen);
         each->finished = clock_covers(host, &clock);
