@@ -145,6 +145,8 @@ static PtxType parse_qualifiers(Parser *parser, PtxVariable *variable) {
     while (parser->token.kind == TOKEN_DIRECTIVE) {
         if (parser_accept(parser, ".align")) {
             uint32_t alignment = parser_count(parser);
+            if (__builtin_popcount(alignment) != 1)
+                parser_fail(parser, "an alignment that is a power of two before this");
             variable->alignment = pointee ? variable->alignment : alignment;
         } else if (parser_accept(parser, ".attribute")) {
             parser_expect(parser, "(");

@@ -27,10 +27,26 @@ START_TEST(text_that_is_cut_short_parses_or_says_why) {
 }
 END_TEST
 
+START_TEST(an_alignment_is_a_power_of_two) {
+    for (unsigned alignment = 0; alignment <= 16; alignment++) {
+        PtxModule module = {0};
+        const char *declaration =
+            arena_printf(&module.arena,
+                         _i == 0 ? ".version 8.0 .shared .align %u .b8 bytes[64];"
+                                 : ".version 8.0 .entry k(.param .u64 .ptr .align %u in) { ret; }",
+                         alignment);
+        ck_assert_int_eq(ptx_parse(&module, declaration, strlen(declaration)),
+                         alignment != 0 && 16 % alignment == 0);
+        arena_free(&module.arena);
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("ptx");
     TCase *tests = tcase_create("ptx");
     tcase_add_test(tests, text_that_is_cut_short_parses_or_says_why);
+    tcase_add_loop_test(tests, an_alignment_is_a_power_of_two, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
