@@ -60,8 +60,15 @@ static SharedWindow *window_of(SimKernel *kernel, uint32_t window) {
     return &kernel->windows[window];
 }
 
+static uint64_t round_up(uint64_t bytes, uint32_t alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+/* The kernel's size is that of its variables packed, as limits apply to it. Our storage has gaps.
+ */
 static void lay_out_shared(SimKernel *kernel, const bool *reached) {
     PtxModule *ptx = &kernel->module->ptx;
+    uint64_t packed = 0;
     uint64_t end = 0;
     for (size_t i = 0; i < ptx->variable_count; i++) {
         const PtxVariable *variable = &ptx->variables[i];
@@ -69,14 +76,16 @@ static void lay_out_shared(SimKernel *kernel, const bool *reached) {
         if (!reached[i] || window == 0)
             continue;
         window_of(kernel, window)->name = ptx_plain_name(&ptx->arena, variable->name);
-        if (window == DYNAMIC_WINDOW || end > SIM_MAX_SHARED_BYTES)
+        if (window == DYNAMIC_WINDOW || packed > SIM_MAX_SHARED_BYTES)
             continue;
-        end = (end + variable->alignment - 1) / variable->alignment * variable->alignment;
+        packed = round_up(packed, variable->alignment) + variable->size;
+        end = shared_aligned(round_up(end, variable->alignment));
         kernel->windows[window].offset = (uint32_t)end;
         kernel->windows[window].size = (uint32_t)variable->size;
         end += variable->size;
     }
-    kernel->info.static_shared_bytes = end;
+    kernel->info.static_shared_bytes = packed;
+    kernel->dynamic_offset = shared_aligned(end);
 }
 
 static SimKernel *describe_kernel(SimModule *module, uint32_t index) {

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-enum { DYNAMIC_ALIGNMENT = 16 };
 enum { MAX_MULTIPROCESSORS = 256 };
 
 static bool hooks_choose(const Sim *sim, uint64_t *number) {
@@ -54,10 +53,6 @@ static bool fits(const Launch *launch) {
            launch->dynamic_shared_bytes <= SIM_MAX_SHARED_BYTES;
 }
 
-static uint64_t aligned(uint64_t bytes) {
-    return (bytes + DYNAMIC_ALIGNMENT - 1) / DYNAMIC_ALIGNMENT * DYNAMIC_ALIGNMENT;
-}
-
 /* Gives the size of a block's shared memory. */
 static uint64_t prepare(Sim *sim, const Launch *launch) {
     const SimKernel *kernel = launch->kernel;
@@ -75,15 +70,14 @@ static uint64_t prepare(Sim *sim, const Launch *launch) {
     sim->arguments->size = kernel->info.parameter_bytes;
     if (kernel->info.parameter_bytes > 0)
         memcpy(sim->arguments->bytes, launch->arguments, kernel->info.parameter_bytes);
-    uint64_t dynamic_offset = aligned(kernel->info.static_shared_bytes);
     memset(sim->windows, 0, sizeof sim->windows);
     for (uint32_t i = 0; i < kernel->window_count; i++)
         sim->windows[i] = kernel->windows[i];
-    sim->windows[DYNAMIC_WINDOW].offset = (uint32_t)dynamic_offset;
+    sim->windows[DYNAMIC_WINDOW].offset = (uint32_t)kernel->dynamic_offset;
     sim->windows[DYNAMIC_WINDOW].size = (uint32_t)launch->dynamic_shared_bytes;
-    uint64_t end = dynamic_offset + launch->dynamic_shared_bytes;
+    uint64_t end = kernel->dynamic_offset + launch->dynamic_shared_bytes;
     SharedWindow *reserved = &sim->windows[RESERVED_WINDOW];
-    reserved->offset = (uint32_t)aligned(end);
+    reserved->offset = (uint32_t)shared_aligned(end);
     return reserved->size > 0 ? reserved->offset + reserved->size : end;
 }
 

@@ -28,6 +28,14 @@ static inline uint32_t window_origin(uint32_t window) {
     return window << WINDOW_SHIFT | 1U << (WINDOW_SHIFT - 1);
 }
 
+/* Alignment is judged by the address, and a window's origin suits any access. So that an aligned
+ * address is an aligned offset for the observers too, storage starts at a multiple of the widest.
+ */
+static inline uint64_t shared_aligned(uint64_t offset) {
+    enum { WIDEST_ACCESS = 16 };
+    return (offset + WIDEST_ACCESS - 1) / WIDEST_ACCESS * WIDEST_ACCESS;
+}
+
 static inline uint32_t frame_window(uint32_t depth, bool parameters) {
     return 2 * depth + 1 + parameters;
 }
@@ -46,6 +54,7 @@ struct SimKernel {
     KernelInfo info;
     SharedWindow *windows;
     uint32_t window_count;
+    uint64_t dynamic_offset; /* in Block.shared, past the static variables */
     KernelHistory history;
 };
 

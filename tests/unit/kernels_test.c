@@ -18,6 +18,10 @@ typedef struct Kernel {
 #define TILE(distance)                                                           \
     "mov.u32 %r7, tile; mad.lo.s32 %r0, %t, 4, %r7; xor.b32 %r1, %t, " #distance \
     "; mad.lo.s32 %r1, %r1, 4, %r7;"
+/* %r0 is the address of word t & mask in an array that, if packed, would start at an odd place. */
+#define BYTES(mask)                                                           \
+    ".shared .align 1 .b8 a[2]; .shared .align 1 .b8 b[256]; mov.u32 %r2, a;" \
+    "mov.u32 %r7, b; and.b32 %r1, %t, " #mask "; mad.lo.s32 %r0, %r1, 4, %r7;"
 #define WRITE "st.shared.u32 [%r0], %t;"
 #define READ ".loc 1 2 0\nld.shared.u32 %r2, [%r1]; st.global.u32 [%mine], %r2;"
 #define ODD "and.b32 %r6, %t, 1; setp.eq.s32 %p0, %r6, 1;"
@@ -39,10 +43,14 @@ static const Kernel kernels[] = {
     {"a barrier orders them", 2, 64, TILE(32) WRITE "bar.sync 0;" READ, NULL, SIM_OK},
     {"a write overtakes a read", 1, 64,
      TILE(32) WRITE "bar.sync 0;" READ "st.shared.u32 [%r0], 99;", "error race", SIM_OK},
-    {"words race in an array that starts at an odd place", 1, 64,
-     ".shared .align 1 .b8 a[2]; .shared .align 1 .b8 b[128]; mov.u32 %r2, a;"
-     "mov.u32 %r7, b; and.b32 %r1, %t, 31; mad.lo.s32 %r0, %r1, 4, %r7;" WRITE,
-     "error race", SIM_OK},
+    {"words race in an array of bytes", 1, 64, BYTES(31) WRITE,
+     "error race: thread 32 writes b[0] while thread 0", SIM_OK},
+    {"they do not race with the bytes before it", 1, 64,
+     BYTES(63) WRITE "setp.eq.s32 %p0, %t, 40; @%p0 st.shared.u8 [a+1], 1;", NULL, SIM_OK},
+    {"nor with each other's bytes", 1, 64,
+     BYTES(63) WRITE "st.shared.u8 [%r0+3], %t; ld.shared.u16 %h0, [%r0+2];", NULL, SIM_OK},
+    {"a word between two of those is misaligned", 1, 1, BYTES(0) "st.shared.u32 [b+2], 1;",
+     "error misaligned", SIM_MISALIGNED_ADDRESS},
     {"lanes race", 1, 32, TILE(1) WRITE READ, "error race", SIM_OK},
     {"syncwarp orders them", 1, 32, TILE(1) WRITE "bar.warp.sync -1;" READ, NULL, SIM_OK},
     {"syncwarp does not order warps", 1, 64, TILE(32) WRITE "bar.warp.sync -1;" READ, "error race",
@@ -257,6 +265,17 @@ START_TEST(lanes_reconverge_wherever_the_blocks_lie) {
 }
 END_TEST
 
+START_TEST(gaps_between_shared_variables_count_against_no_limit) {
+    Rig rig;
+    rig_open(&rig, (SimOptions){0});
+    const char ptx[] = ".version 8.0\n.target sm_75\n.address_size 64\n"
+                       ".visible .entry k() { .reg .b32 %r<8>, %t;" BYTES(0) "}";
+    SimKernel *kernel = sim_kernel(sim_load(rig.sim, ptx, strlen(ptx)), "k");
+    ck_assert_uint_eq(sim_kernel_info(kernel)->static_shared_bytes, 258);
+    rig_close(&rig);
+}
+END_TEST
+
 START_TEST(endless_recursion_is_refused) {
     Rig rig;
     rig_open(&rig, (SimOptions){0});
@@ -288,6 +307,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, each_kernel_gets_its_finding, 0, COUNT_OF(kernels));
     tcase_add_test(tests, too_many_handovers_accuse_no_one_and_hide_no_plain_race);
     tcase_add_test(tests, lanes_reconverge_wherever_the_blocks_lie);
+    tcase_add_test(tests, gaps_between_shared_variables_count_against_no_limit);
     tcase_add_test(tests, endless_recursion_is_refused);
     tcase_add_loop_test(tests, a_disturbance_changes_only_its_own_kind_of_memory, 0, 5);
     suite_add_tcase(suite, tests);

@@ -34,11 +34,6 @@ static uint8_t stored_byte(const Access *access, unsigned lane, uint32_t offset)
                  8 * (at % size));
 }
 
-/* A word in an array of bytes that starts at an odd place lies across two cells. */
-static bool covers(const Access *access, unsigned lane, uint32_t offset, uint32_t size) {
-    return offset - access->offsets.lane[lane] <= access->bytes - size;
-}
-
 /* Whether a lane stores to a cell what is there already, or what `rival`, another lane, stores. */
 static bool stores_the_same(const Stamps *stamps, const Access *access, unsigned lane,
                             uint32_t cell, unsigned rival) {
@@ -47,8 +42,6 @@ static bool stores_the_same(const Stamps *stamps, const Access *access, unsigned
     uint32_t size = 1U << stamps->shift;
     size = size < access->bytes ? size : access->bytes;
     bool with_rival = rival != lane;
-    if (!covers(access, lane, offset, size) || !covers(access, rival, offset, size))
-        return false;
     if (access->kind != ACCESS_STORE || (!with_rival && !allocation_is_set(memory, offset, size)))
         return false;
     for (uint32_t at = offset; at < offset + size; at++)

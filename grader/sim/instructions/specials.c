@@ -75,7 +75,8 @@ static uint64_t special_value(const Warp *warp, unsigned selector, unsigned lane
     case SPECIAL_DYNAMIC_SHARED:
         return sim->launch->dynamic_shared_bytes;
     case SPECIAL_TOTAL_SHARED:
-        return sim->windows[DYNAMIC_WINDOW].offset + sim->windows[DYNAMIC_WINDOW].size;
+        return shared_aligned(sim->launch->kernel->info.static_shared_bytes) +
+               sim->launch->dynamic_shared_bytes;
     case SPECIAL_RESERVED_SHARED:
         return window_origin(RESERVED_WINDOW);
     default:
