@@ -30,6 +30,7 @@ typedef struct SimOptions {
     /* How many may share a large launch. Every number from 1 gives the same results. With 0,
      * memory that a kernel reads before it sets it may hold other leftovers. */
     unsigned threads;
+    bool eager; /* they share it even if it is too short to gain: for tests */
     /* Source under this folder is the toolkit's: findings name the line that called it. */
     const char *toolkit;
     /* Receives what kernels print. Returning false stops the launch with SIM_LIMIT, and the

@@ -1,5 +1,6 @@
-/* Loads any bytes as PTX and, if they parse, runs their kernels with every check on. Whatever does
- * not load or run must leave a finding that says why. PTX that calls the runtime gets a Session. */
+/* Loads any bytes as PTX and, if they parse, runs their kernels as ptx_setting.h chooses. Whatever
+ * does not load or run must leave a finding that says why. PTX that calls the runtime gets a
+ * Session. */
 #include "checks/checks.h"
 #include "checks/counters.h"
 #include "checks/disturb.h"
@@ -7,118 +8,119 @@
 #include "device/calls/modules.h"
 #include "device/order/scheduler.h"
 #include "device/session.h"
+#include "ptx_stage.h"
+#include "sim/names.h"
 #include "sim/state.h"
+#include "timing/gauge.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BUFFER_BYTES = 4096,
-    INSTRUCTIONS = 3000,
-    MEMORY_BYTES = 1 << 20,
-    MAX_KERNELS = 2,
-    CALLS = 200,
-    MAX_FUZZED_FRAME = 4096
-};
+enum { INSTRUCTIONS = 3000, MEMORY_BYTES = 1 << 20, LAUNCHES = 2, CALLS = 200 };
+enum { FOLD_BYTES = 4096, SMALL_L2_BYTES = 8192 };
 
-/* An input's size, modulo 8, picks its options. With this one it goes through the model of time. */
-enum { TIMED = 2 };
+typedef enum Watch {
+    WATCH_CHECKED,
+    WATCH_UNCHECKED,
+    WATCH_BARE,
+    WATCH_DISTURBED,
+    WATCH_TIMED, /* these three need a Session */
+    WATCH_FORECAST,
+    WATCH_ESTIMATE,
+    WATCHES
+} Watch;
+
+typedef enum Handlers {
+    HANDLERS_FASTEST,
+    HANDLERS_PORTABLE,
+    HANDLERS_PLAIN,
+    HANDLER_KINDS
+} Handlers;
+
+typedef struct Run {
+    const char *text;
+    size_t size;
+    Stage stage;
+    Watch watch;
+    Findings findings;
+    Profile profile;
+} Run;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* An argument of 8 bytes is a pointer, except that the third is a texture and the fourth a surface.
- * Others are small. The caller frees them. */
-static uint8_t *make_arguments(const KernelInfo *info, const Allocation *buffer) {
-    uint8_t *arguments = heap_zeroed(info->parameter_bytes + 1, 1);
-    for (size_t i = 0; i < info->parameter_count; i++) {
-        uint32_t size = info->parameters[i].size;
-        uint64_t value = size != 8 ? 37 : i == 2 ? 1 : i == 3 ? 2 : buffer->address;
-        memcpy(arguments + info->parameters[i].offset, &value, size < 8 ? size : 8);
-    }
-    return arguments;
-}
-
-static void launch_kernel(Sim *sim, SimKernel *kernel, const Allocation *buffer,
-                          const Findings *findings) {
-    uint8_t *arguments = make_arguments(sim_kernel_info(kernel), buffer);
-    Launch launch = {.kernel = kernel,
-                     .grid = {2, 1, 1},
-                     .block = {20, 2, 1},
-                     .dynamic_shared_bytes = 64,
-                     .arguments = arguments};
-    if (sim_launch(sim, &launch) != SIM_OK && findings->count == 0)
+/* Observers count on this. A load may end past its allocation, in elements that nothing uses. */
+static void check_access(void *state, const Access *access) {
+    (void)state;
+    if (access->lanes == 0 && access->kind != ACCESS_FETCH)
         abort();
-    free(arguments);
+    FOR_EACH_LANE(lane, access->lanes)
+        if (access->offsets.lane[lane] >= access->memory->size ||
+            access->offsets.lane[lane] % access->bytes != 0)
+            abort();
 }
 
-/* Handles 3 to 5 are a seamless cube map, floats with a border, and a cube map with seams. */
-static void make_textures(Sim *sim, const Allocation *buffer) {
-    const Texture volume = {.layout = TEXTURE_ARRAY,
-                            .address = buffer->address,
-                            .pitch = 64,
-                            .width = 16,
-                            .height = 8,
-                            .depth = 4,
-                            .channels = 2,
-                            .channel_bytes = 2,
-                            .linear_filter = true,
-                            .normalised_coordinates = true,
-                            .normalised_read = true};
-    Texture textures[] = {volume, volume, volume, volume, volume};
-    textures[1].surface = true;
-    textures[2].width = textures[2].height = 4;
-    textures[2].depth = 12;
-    textures[2].cube = true;
-    textures[4] = textures[2];
-    textures[2].seamless = true;
-    textures[3].kind = CHANNEL_FLOAT;
-    textures[3].normalised_coordinates = textures[3].normalised_read = textures[3].linear_filter =
-        false;
-    textures[3].modes[0] = ADDRESS_BORDER;
-    for (size_t i = 0; i < COUNT_OF(textures); i++)
-        sim_texture_create(sim, &textures[i]);
+static const char *name_parameter(void *context, const KernelInfo *kernel, Place place,
+                                  size_t index, uint32_t bytes) {
+    (void)context, (void)kernel, (void)place;
+    return index == 0 && bytes == 4 ? "in" : NULL;
 }
 
-/* NULL if the kernels are not to run. Deep recursion with large frames is within the simulator's
- * limit, but not the fuzzer's. */
-static const Allocation *prepare(Sim *sim, const PtxModule *ptx) {
-    for (size_t i = 0; i < ptx->function_count; i++)
-        if (ptx->functions[i].local_bytes + ptx->functions[i].parameter_bytes > MAX_FUZZED_FRAME)
-            return NULL;
-    Allocation *buffer = sim_allocate(sim, ALLOCATION_DEVICE, BUFFER_BYTES, (Place){0});
-    if (buffer != NULL) {
-        allocation_fill(buffer, 0, 1, BUFFER_BYTES / 2, (Place){0});
-        make_textures(sim, buffer);
-    }
-    return buffer;
+static InnerExtents name_extents(void *context, const char *variable, uint64_t size, Place place,
+                                 uint32_t bytes) {
+    (void)context, (void)variable, (void)place;
+    return size % (8 * (uint64_t)bytes) != 0 ? (InnerExtents){0}
+                                             : (InnerExtents){bytes == 4 ? 0 : 2, 4};
 }
 
-static void run_alone(const char *text, size_t size, Findings *findings, Profile *profile) {
-    Sim *sim = sim_create(&(SimOptions){.instruction_limit = INSTRUCTIONS,
+static Sim *open_sim(Run *run) {
+    static const SourceNames names = {NULL, name_parameter, name_extents};
+    const Handlers handlers = stage_choice(&run->stage, CHOICE_HANDLERS, HANDLER_KINDS);
+    const unsigned threads = stage_threads(&run->stage);
+    Sim *sim = sim_create(&(SimOptions){.instruction_limit = INSTRUCTIONS * (1 + (uint64_t)threads),
                                         .memory_limit = MEMORY_BYTES,
-                                        .portable = size % 8 == 0},
-                          findings);
-    checks_attach(sim, true);
-    if (size % 8 == 1)
+                                        .portable = handlers == HANDLERS_PORTABLE,
+                                        .plain = handlers == HANDLERS_PLAIN,
+                                        .threads = threads,
+                                        .eager = true},
+                          &run->findings);
+    if (handlers != HANDLERS_FASTEST)
+        sim_set_names(sim, &names);
+    if (run->watch != WATCH_BARE)
+        checks_attach(sim, run->watch != WATCH_UNCHECKED);
+    if (run->watch == WATCH_DISTURBED)
         disturb_attach(sim, ~0U);
-    counters_attach(sim, profile);
-    SimModule *module = sim_load(sim, text, size);
-    if (module == NULL && findings->count == 0)
+    if (run->watch == WATCH_CHECKED || run->watch == WATCH_DISTURBED)
+        counters_attach(sim, &run->profile);
+    if (run->watch == WATCH_CHECKED && threads == 0)
+        sim_observe(sim, (Observer){.before_access = check_access});
+    return sim;
+}
+
+static void run_alone(Run *run) {
+    Sim *sim = open_sim(run);
+    SimModule *module = sim_load(sim, run->text, run->size);
+    if (module == NULL && run->findings.count == 0)
         abort();
-    const Allocation *buffer = module != NULL ? prepare(sim, &module->ptx) : NULL;
-    for (size_t i = 0, launched = 0;
-         buffer != NULL && i < module->ptx.function_count && launched < MAX_KERNELS; i++) {
-        SimKernel *kernel = sim_kernel(module, module->ptx.functions[i].name);
-        if (kernel != NULL)
-            launch_kernel(sim, kernel, buffer, findings);
-        launched += kernel != NULL;
+    if (module != NULL && stage_set(&run->stage, sim, &module->ptx)) {
+        const size_t functions = module->ptx.function_count;
+        const size_t turns = functions * (stage_repeats(&run->stage) ? LAUNCHES : 1);
+        for (size_t i = 0, launched = 0; i < turns && launched < LAUNCHES; i++) {
+            SimKernel *kernel = sim_kernel(module, module->ptx.functions[i % functions].name);
+            if (kernel == NULL)
+                continue;
+            const Launch launch = stage_launch(&run->stage, kernel);
+            if (sim_launch(sim, &launch) != SIM_OK && run->findings.count == 0)
+                abort();
+            launched++;
+        }
+        stage_read_results(&run->stage);
     }
     sim_destroy(sim);
 }
 
-static void launch_first(RuntimeCall *call, const PtxModule *ptx) {
+static void launch_first(Run *run, RuntimeCall *call, const PtxModule *ptx) {
     Session *session = call->session;
-    const Allocation *buffer = prepare(session->sim, ptx);
+    const bool ready = stage_set(&run->stage, session->sim, ptx);
     const LoadedKernel *first = NULL;
     for (size_t i = ptx->function_count; i > 0 && !session->over; i--) {
         call->text = ptx->functions[i - 1].name;
@@ -128,48 +130,70 @@ static void launch_first(RuntimeCall *call, const PtxModule *ptx) {
     for (size_t i = 0; first == NULL && i < ptx->function_count; i++)
         first = modules_kernel_of(session,
                                   sim_kernel(session->sim->modules[0], ptx->functions[i].name));
-    if (first == NULL || buffer == NULL || session->over)
+    if (first == NULL || !ready || session->over)
         return;
-    uint8_t *arguments = make_arguments(first->info, buffer);
-    call->arguments = arguments;
+    const Launch launch = stage_launch(&run->stage, first->loaded);
+    call->arguments = launch.arguments;
     call->argument_bytes = first->info->parameter_bytes;
     call->stream = scheduler_find_stream(call, 0);
-    call->wire.launch = (WireLaunch){first->host, .grid = {2, 1, 1}, .block = {34, 1, 1}};
+    call->wire.launch = (WireLaunch){
+        first->host, .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
+        .block = {launch.block.x, launch.block.y, launch.block.z},
+        .shared_bytes = launch.dynamic_shared_bytes, .cooperative = launch.grid_workspace != 0};
     if ((serve_launch(call) != ERROR_NONE || session->sticky != ERROR_NONE) &&
-        session->findings->count == 0)
+        run->findings.count == 0)
         abort();
-    free(arguments);
+}
+
+/* A small L2 lets small buffers miss it. */
+static Session *open_session(Run *run, Forecast *forecast) {
+    const unsigned threads = stage_threads(&run->stage);
+    const bool only_time = run->watch >= WATCH_FORECAST;
+    Session *session = session_create(
+        &(SessionOptions){.instruction_limit = INSTRUCTIONS * (1 + (uint64_t)threads),
+                          .memory_limit = 2 * MEMORY_BYTES,
+                          .call_limit = CALLS,
+                          .order_seed = stage_order(&run->stage),
+                          .unchecked = run->watch == WATCH_UNCHECKED || only_time,
+                          .threads = threads,
+                          .timed = run->watch == WATCH_TIMED,
+                          .forecast = only_time ? forecast : NULL,
+                          .profile = only_time ? NULL : &run->profile,
+                          .fold_bytes = run->watch == WATCH_ESTIMATE ? FOLD_BYTES : 0},
+        &run->findings);
+    session->sim->options.eager = true;
+    if (stage_choice(&run->stage, CHOICE_HANDLERS, HANDLER_KINDS) != HANDLERS_FASTEST)
+        session->machine.devices[0].l2_bytes = SMALL_L2_BYTES;
+    if (run->watch == WATCH_ESTIMATE)
+        gauge_expect_samples(gauge_attach(session->sim));
+    return session;
 }
 
 /* The handlers are called as the dispatcher would, with no runner. */
-static void run_in_session(const char *text, size_t size, Findings *findings, Profile *profile) {
-    Session *session = session_create(&(SessionOptions){.instruction_limit = INSTRUCTIONS,
-                                                        .memory_limit = 2 * MEMORY_BYTES,
-                                                        .call_limit = CALLS,
-                                                        .unchecked = size % 8 == 0,
-                                                        .timed = size % 8 == TIMED,
-                                                        .profile = profile},
-                                      findings);
+static void run_in_session(Run *run) {
+    Forecast forecast = {0};
+    Session *session = open_session(run, &forecast);
     RuntimeCall call = {.session = session,
                         .function = "call",
-                        .text = text,
-                        .text_size = size,
+                        .text = run->text,
+                        .text_size = run->size,
                         .model = &session->machine.devices[0]};
     session->socket = -1;
     if (serve_load_module(&call) == ERROR_NONE)
-        launch_first(&call, &session->sim->modules[0]->ptx);
+        launch_first(run, &call, &session->sim->modules[0]->ptx);
     arena_free(&call.scratch);
     session_destroy(session);
+    forecast_free(&forecast);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Findings findings = {0};
-    Profile profile = {0};
+    Run run = {(const char *)data, size, .stage = stage_open((const char *)data, size)};
+    run.watch = stage_choice(&run.stage, CHOICE_WATCH, WATCHES);
     const bool calls_runtime =
         memmem(data, size, DEVICE_RUNTIME_PREFIX, strlen(DEVICE_RUNTIME_PREFIX)) != NULL;
-    (calls_runtime || size % 8 == TIMED ? run_in_session : run_alone)((const char *)data, size,
-                                                                      &findings, &profile);
-    profile_free(&profile);
-    findings_free(&findings);
+    (calls_runtime || run.watch >= WATCH_TIMED ? run_in_session : run_alone)(&run);
+    stage_close(&run.stage);
+    profile_free(&run.profile);
+    findings_free(&run.findings);
     return 0;
 }

@@ -2,7 +2,8 @@
  * call that is valid but for a few fields, and can reuse what earlier calls gave, so that the
  * fuzzer gets past the first checks. One kind of step sends the rest of the input as it is. */
 #include "device/session.h"
-#include "wire/calls.h"
+#include "sim/state.h"
+#include "socket_calls.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -11,27 +12,28 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { KERNEL = 0x400100, VARIABLE = 0x400200, CONSTANT = 0x400300, HOST = 0x500000 };
-enum { RAW_STEP = 0xFF, CRASHING = 0x80, KEPT_RESULTS = 8, MOST_STEPS = 64 };
+enum { RAW_STEP = 0xFF, CRASHING = 0x80, VARIED = 0x80, KEPT_RESULTS = 8, MOST_STEPS = 64 };
 
 static const char ptx[] =
     ".version 8.0\n.target sm_75\n.address_size 64\n"
     ".global .align 4 .b8 variable[64] = {1};\n.const .align 4 .b8 constant[64];\n"
     ".global .attribute(.managed) .align 4 .b8 managed[64];\n"
+    ".extern .func vprintf(.param .b64 format, .param .b64 values);\n"
     ".visible .entry kernel(.param .u64 pointer, .param .u64 texture) {\n"
-    ".reg .b64 %a, %t; .reg .b32 %r<4>;\n"
+    ".reg .b64 %a, %t; .reg .b32 %r<4>; .reg .pred %p; .param .b64 f;\n"
     "ld.param.u64 %a, [pointer]; ld.param.u64 %t, [texture]; mov.u32 %r0, %tid.x;\n"
+    "mov.u32 %r1, %ntid.z; setp.eq.u32 %p, %r1, 2; @%p ld.global.u32 %r2, [%a]; @%p ret;\n"
+    "setp.eq.u32 %p, %r1, 3; @%p red.global.add.u32 [%a], 1; @%p ret;\n"
+    "setp.eq.u32 %p, %r1, 4; st.param.b64 [f], variable; @%p call vprintf, (f, f); @%p ret;\n"
     "st.global.u32 [%a], %r0; tex.1d.v4.u32.s32 {%r0, %r1, %r2, %r3}, [%t, {%r0}]; ret; }\n";
 
 typedef struct Runner {
     int socket;
     const uint8_t *next, *end;
     uint64_t results[KEPT_RESULTS]; /* the latest first */
-    uint64_t made[CALL_KIND_COUNT],
-        node;      /* the latest that each kind of call gave, and the latest node */
-    CallKind kind; /* of the call that is being made */
-    bool adds_node;
-    bool crashes; /* when it is next asked for its memory */
+    Things things;
+    uint64_t *place; /* for the first result of the call that is being made; then NULL */
+    bool crashes;    /* when it is next asked for its memory */
     uint8_t buffer[sizeof(WireRows) + WIRE_CHUNK_BYTES];
 } Runner;
 
@@ -57,11 +59,9 @@ static bool answer(Runner *runner, const WireHeader *ask) {
     if (ask->kind == ASK_WRITE && ask->size == sizeof rows + sizeof(uint64_t)) {
         memmove(runner->results + 1, runner->results, sizeof runner->results - sizeof(uint64_t));
         memcpy(runner->results, runner->buffer + sizeof rows, sizeof(uint64_t));
-        *(runner->adds_node
-              ? &runner->node
-              : &runner
-                     ->made[runner->kind == CALL_END_CAPTURE ? CALL_CREATE_GRAPH : runner->kind]) =
-            runner->results[0];
+        if (runner->place != NULL)
+            runner->things.any = *runner->place = runner->results[0];
+        runner->place = NULL;
     }
     if (ask->kind == ASK_MAP)
         close(wire_receive_descriptor(runner->socket));
@@ -71,10 +71,13 @@ static bool answer(Runner *runner, const WireHeader *ask) {
         wire_send(runner->socket, CALL_CRASH, &crash, sizeof crash);
         return false;
     }
-    if (ask->kind == ASK_ARGUMENTS)
-        return wire_send(runner->socket, ANSWER,
-                         (uint64_t[]){take_value(runner), take_value(runner)},
-                         2 * sizeof(uint64_t));
+    if (ask->kind == ASK_ARGUMENTS) {
+        uint64_t pointer = take_value(runner), texture = take_value(runner);
+        const uint64_t arguments[] = {pointer <= MEMORY_ARRAY ? runner->things.memory[pointer]
+                                                              : pointer,
+                                      texture == 0 ? runner->things.texture : texture};
+        return wire_send(runner->socket, ANSWER, arguments, sizeof arguments);
+    }
     if (ask->kind == ASK_READ && rows.width * rows.count > WIRE_CHUNK_BYTES)
         abort();
     /* One word may be a node's handle. */
@@ -87,6 +90,7 @@ static bool answer(Runner *runner, const WireHeader *ask) {
 
 static bool make_call(Runner *runner, CallKind kind, const WireCall *call, const char *text) {
     WireHeader header = {kind, sizeof *call + strlen(text)};
+    runner->place = things_place(&runner->things, kind, call);
     if (!wire_write(runner->socket, &header, sizeof header) ||
         !wire_write(runner->socket, call, sizeof *call) ||
         !wire_write(runner->socket, text, strlen(text)))
@@ -104,59 +108,15 @@ static bool make_call(Runner *runner, CallKind kind, const WireCall *call, const
     return false;
 }
 
+/* The bytes that follow pick the variation, and are still used for their own ends. */
 static WireCall plausible_call(CallKind kind, Runner *runner) {
     const uint8_t form = take_byte(runner);
-    const uint64_t latest = runner->results[0], memory = runner->made[CALL_ALLOCATE];
-    const uint64_t library = runner->made[CALL_OPEN_LIBRARY],
-                   event = runner->made[CALL_CREATE_EVENT];
-    const WireMatrix matrix = {memory, .step = 2};
-    const WireFormat floats = {{32, 0, 0, 0}, 2};
-    WireCall call = {
-        .function = "call", .results = {HOST, HOST, HOST}, .pointer = {latest, .size = 16}};
-    if (kind == CALL_ALLOCATE)
-        call.allocation = (WireAllocation){1024, 4, 1, MEMORY_DEVICE, 1};
-    else if (kind == CALL_COPY || kind == CALL_FILL)
-        call.copy = (WireCopy){{.address = form % 2 ? latest : memory, .pitch = 16, .rows = 2},
-                               {.address = HOST, .pitch = 16, .rows = 2},
-                               16,
-                               1,
-                               1,
-                               COPY_LINEAR,
-                               .direction = 4};
-    else if (kind == CALL_ALLOCATE_ARRAY)
-        call.array = form % 2 ? (WireArray){{4, 4, 6}, floats, form / 2 % 8}
-                              : (WireArray){{8, 4, 0}, floats, 0};
-    else if (kind == CALL_CREATE_TEXTURE)
-        call.texture = (WireTexture){
-            .address = latest, .width = 8, .height = 2, .pitch = 32, .format = floats};
-    else if (kind == CALL_RANDOM)
-        call.random = (WireRandom){library, memory, .count = 16, .distribution = form % 4};
-    else if (kind == CALL_BLAS)
-        call.blas = (WireBlas){
-            library,     .routine = form % 16, .listed = form >= 128, .m = 2,       .n = 2,
-            .k = 2,      .batches = 1,         .alpha = HOST,         .beta = HOST, .a = matrix,
-            .b = matrix, .c = matrix};
-    else if (kind >= CALL_OPEN_LIBRARY)
-        call.library = (WireLibrary){.handle = library, .library = form % 2};
-    else if (kind > CALL_BEGIN_CAPTURE)
-        call.graph = (WireGraph){runner->made[CALL_CREATE_GRAPH],
-                                 runner->made[CALL_INSTANTIATE],
-                                 runner->node,
-                                 HOST,
-                                 HOST,
-                                 .count = 1,
-                                 .relation = form % 8,
-                                 .flag = form / 8 % 16};
-    else if (kind == CALL_BEGIN_CAPTURE)
-        call = (WireCall){.stream = WIRE_PER_THREAD_STREAM};
-    else if (kind >= CALL_LAUNCH)
-        call.launch = (WireLaunch){.kernel = KERNEL, .grid = {1, 1, 1}, .block = {4, 1, 1}};
-    else if (kind >= CALL_CREATE_STREAM)
-        call.queue = (WireQueue){.event = event, .later_event = latest, .flags = form % 2};
-    else if (kind == CALL_CRASH)
-        call.crash = (WireCrash){latest, SIGSEGV, .writes = true};
-    else if (kind < CALL_ALLOCATE)
-        call.setting = (WireSetting){0};
+    WireCall call = calls_usual(kind, form, &runner->things);
+    Random random = {form};
+    for (const uint8_t *at = runner->next; at < runner->end && at - runner->next < 2; at++)
+        random.state = random.state << 8 | *at;
+    if (form >= VARIED)
+        calls_vary(kind, &call, &runner->things, &random);
     return call;
 }
 
@@ -174,11 +134,10 @@ static void place_node(Runner *runner, WireCall *call) {
     const uint8_t choice = take_byte(runner);
     const uint32_t action = choice / 4 % 4;
     if (choice % 4 == 3)
-        call->node = (WireNode){
-            action != NODE_NONE ? action : NODE_ADD,
-            runner->made[action == NODE_SET_IN_EXECUTABLE ? CALL_INSTANTIATE : CALL_CREATE_GRAPH],
-            runner->node, HOST, choice / 16 % 3};
-    runner->adds_node = call->node.action == NODE_ADD;
+        call->node = (WireNode){action != NODE_NONE ? action : NODE_ADD,
+                                action == NODE_SET_IN_EXECUTABLE ? runner->things.executable
+                                                                 : runner->things.graph,
+                                runner->things.node, HOST, choice / 16 % 3};
 }
 
 static bool take_step(Runner *runner) {
@@ -191,7 +150,6 @@ static bool take_step(Runner *runner) {
     CallKind kind = (CallKind)(step % CRASHING % CALL_KIND_COUNT);
     WireCall call = plausible_call(kind, runner);
     place_node(runner, &call);
-    runner->kind = kind;
     /* Work goes to any of the default streams, or to what an earlier call made. */
     const uint8_t queue = take_byte(runner);
     call.asynchronous = queue % 2;
@@ -215,21 +173,34 @@ static bool furnish(Runner *runner) {
                                      CALL_OPEN_LIBRARY, CALL_ALLOCATE_ARRAY, CALL_CREATE_GRAPH,
                                      CALL_LAUNCH,       CALL_COPY,           CALL_FILL,
                                      CALL_INSTANTIATE};
+    const Things *things = &runner->things;
     const uint8_t *const steps = runner->next;
     runner->next = runner->end; /* so that every choice is 0 */
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        runner->kind = kinds[i];
-        runner->adds_node =
-            kinds[i] == CALL_LAUNCH || kinds[i] == CALL_COPY || kinds[i] == CALL_FILL;
         WireCall call = plausible_call(kinds[i], runner);
-        if (runner->adds_node)
-            call.node =
-                (WireNode){NODE_ADD, runner->made[CALL_CREATE_GRAPH], 0, HOST, runner->node != 0};
+        if (kinds[i] == CALL_LAUNCH || kinds[i] == CALL_COPY || kinds[i] == CALL_FILL)
+            call.node = (WireNode){NODE_ADD, things->graph, 0, HOST, things->node != 0};
         if (!make_call(runner, kinds[i], &call, ""))
             return false;
     }
     runner->next = steps;
     return true;
+}
+
+/* The other kinds of memory, a texture, and the generator that is quick to seed. */
+static bool furnish_more(Runner *runner) {
+    WireCall call = calls_usual(CALL_ALLOCATE, 0, &runner->things);
+    for (uint32_t kind = MEMORY_PITCHED; kind <= MEMORY_PINNED; kind++) {
+        call.allocation.kind = kind;
+        if (!make_call(runner, CALL_ALLOCATE, &call, ""))
+            return false;
+    }
+    call.library = (WireLibrary){0, GENERATOR_PHILOX, LIBRARY_RANDOM, LIBRARY_GENERATOR};
+    if (!make_call(runner, CALL_OPEN_LIBRARY, &call, ""))
+        return false;
+    call = calls_usual(CALL_CREATE_TEXTURE, 0, &runner->things);
+    call.texture.address = runner->things.memory[MEMORY_ARRAY];
+    return make_call(runner, CALL_CREATE_TEXTURE, &call, "");
 }
 
 static void *play(void *context) {
@@ -242,7 +213,9 @@ static void *play(void *context) {
         !make_call(runner, CALL_REGISTER_VARIABLE, &(WireCall){.registration = {0, CONSTANT}},
                    "constant"))
         abort();
-    const bool goes_on = take_byte(runner) % 4 == 0 || furnish(runner);
+    const unsigned furniture = take_byte(runner) % 4;
+    const bool goes_on =
+        (furniture < 1 || furnish(runner)) && (furniture < 2 || furnish_more(runner));
     for (int steps = 0;
          goes_on && steps < MOST_STEPS && runner->next < runner->end && take_step(runner); steps++)
         continue;
@@ -262,24 +235,43 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     runner->next = data;
     runner->end = data + size;
     Machine machine;
-    machine_parse(machines[take_byte(runner) % COUNT_OF(machines)], &machine);
+    const uint8_t setting = take_byte(runner);
+    machine_parse(machines[setting % COUNT_OF(machines)], &machine);
     pthread_t thread;
     if (pthread_create(&thread, NULL, play, runner) != 0)
         abort();
 
     Findings findings = {0};
+    Arena arena = {0};
+    Ledger ledger = {.arena = &arena};
+    Forecast forecast = {0};
+    const unsigned extra = setting / 4 % 8;
     const SessionOptions options = {.machine = &machine,
-                                    .timed = size % 4 == 0,
+                                    .timed = extra == 1,
+                                    .forecast = extra == 2 ? &forecast : NULL,
+                                    .follows_host = extra == 2,
+                                    .ledger = extra == 3 || extra == 4 ? &ledger : NULL,
+                                    .unchecked = extra == 4,
+                                    .failing_allocation = extra == 5 ? 3 : 0,
+                                    .threads = extra == 6 ? 2 : 0,
+                                    .print_limit = 40,
                                     .instruction_limit = 5000,
                                     .memory_limit = 4 << 20,
                                     .call_limit = 200};
     Session *session = session_create(&options, &findings);
+    session_sim(session)->options.eager = true;
     WireHeader header;
     if (session_serve(session, ends[0], &header) == SESSION_HALTED &&
         findings_count_errors(&findings) == 0)
         abort(); /* a run that is cut short must say why */
+    session_close_ledger(session);
+    session_report_unseen_output(session);
     session_report_leaks(session, SEVERITY_WARNING);
+    session_offer_notes(session, findings.count > 0 && setting >= VARIED);
+    session_settle_notes(session);
     session_destroy(session);
+    forecast_free(&forecast);
+    arena_free(&arena);
     findings_free(&findings);
     close(ends[0]);
     pthread_join(thread, NULL);

@@ -37,8 +37,8 @@ static Piece *cut_piece(Crew *crew) {
     uint64_t count = longest != NULL ? (left_in(longest) + 1) / 2 : end - crew->first;
     uint64_t each = (crew->instructions - crew->sim->meter.launched_at) / crew->blocks_ended *
                     crew->terms->grid->stretch;
-    if (crew->failed || crew->piece_count == SIM_MAX_PIECES ||
-        (longest != NULL && count * each < SMALLEST_PIECE))
+    bool too_small = crew->sim->options.eager ? count == 0 : count * each < SMALLEST_PIECE;
+    if (crew->failed || crew->piece_count == SIM_MAX_PIECES || (longest != NULL && too_small))
         return NULL;
     Piece *piece = crew->pieces[crew->piece_count++] = heap_zeroed(1, sizeof *piece);
     piece->crew = crew;

@@ -44,12 +44,17 @@ static bool may_divide(const Sim *sim) {
            sim->slot_count <= MOST_SLOTS;
 }
 
+static bool is_too_little(const Sim *sim, double instructions) {
+    return instructions < LEAST_INSTRUCTIONS && !sim->options.eager;
+}
+
 /* A kernel is much the same from one launch to the next. */
-static bool is_promising(SimKernel *kernel, const Launch *launch) {
-    KernelHistory *history = &kernel->history;
+static bool is_promising(const Sim *sim) {
+    const Launch *launch = sim->launch;
+    KernelHistory *history = &launch->kernel->history;
     double threads = (double)dim3_volume(launch->grid) * (double)dim3_volume(launch->block);
     if (history->instructions_a_thread > 0 &&
-        history->instructions_a_thread * threads < LEAST_INSTRUCTIONS)
+        is_too_little(sim, history->instructions_a_thread * threads))
         return false;
     if (history->launches_to_rest == 0)
         return true;
@@ -60,7 +65,7 @@ static bool is_promising(SimKernel *kernel, const Launch *launch) {
 Survey *survey_begin(Grid *grid) {
     Sim *sim = grid->sim;
     if (sim->options.threads < 2 || grid->stretch >= dim3_volume(sim->launch->grid) ||
-        !may_divide(sim) || !is_promising(sim->launch->kernel, sim->launch))
+        !may_divide(sim) || !is_promising(sim))
         return NULL;
     Survey *survey = heap_zeroed(1, sizeof *survey);
     *survey = (Survey){grid, .listeners = sim->listening.before_access,
@@ -158,7 +163,7 @@ bool survey_try_pieces(Survey **survey, uint64_t next) {
     bool hopeless = next > blocks / LONGEST_SURVEY || sim->bound_to_order ||
                     expected > (double)(sim->options.instruction_limit - sim->instructions) ||
                     count_grave(sim->findings) != (*survey)->grave_before;
-    if (!hopeless && (expected < LEAST_INSTRUCTIONS || !observers_are_ready(sim)))
+    if (!hopeless && (is_too_little(sim, expected) || !observers_are_ready(sim)))
         return false;
     bool ran = !hopeless && run_pieces(*survey, next, growth);
     if (!ran && !hopeless) {
