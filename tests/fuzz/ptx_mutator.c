@@ -175,7 +175,8 @@ static void graft(Text *text, Text *other) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
-    Text text = {(char *)data, size, capacity, .random = {seed}};
+    char *bytes = (char *)data;
+    Text text = {bytes, size, capacity, .random = {seed}};
     do
         mutate(&text);
     while (text.size > 0 && text_below(&text, 4) == 0);

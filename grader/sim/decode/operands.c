@@ -86,7 +86,8 @@ static bool add_fragment(Decoder *decoder, Op *op, const PtxOperand *operand, Ma
 /* A copy goes only from global to shared memory, and copies.c counts on that. */
 static bool add_source(Decoder *decoder, Op *op, const PtxOperand *operand) {
     Op source = {.space = PTX_GLOBAL};
-    if (op->space != PTX_SHARED || !value_add_address(decoder, &source, operand) || source.frame_window != 0)
+    if (op->space != PTX_SHARED || !value_add_address(decoder, &source, operand) ||
+        source.frame_window != 0)
         return false;
     op->source_offset = (int32_t)source.offset;
     return slot_add_input(op, slot_of_input(&source, 0));
