@@ -330,6 +330,10 @@ Pattern pattern_find(const Mismatch *mismatch) {
     for (size_t i = 0; i < study.total; i++)
         study.unwritten += study.wrong[i] && (!unset || unset[i]) &&
                            element_unwritten(attempt, mismatch->parameter, i);
+    /* So large an output of a tiny case is nearly all 0, which many a wrong answer gets right. */
+    enum { PADDED = 256 };
+    if (attempt->problem.test_case->tiny && study.total >= PADDED && study.unwritten == 0)
+        return (Pattern){0};
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
         Pattern pattern = tests[i](&study);
         if (pattern.text)

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ELEMENTS = 256, LABEL_WIDTH = 11 };
+/* A matrix may be larger than other buffers, since only a corner of it need be shown. */
+enum { MOST_ELEMENTS = 256, LARGEST_MATRIX = 128 * 128, CORNER_SIDE = 8, LABEL_WIDTH = 11 };
 
 typedef struct Tableau {
     const Attempt *attempt;
@@ -35,6 +36,12 @@ typedef struct Grid {
     bool is_struct, by_member;
     size_t rows, columns;
 } Grid;
+
+/* The top left part of a grid. */
+typedef struct Corner {
+    size_t rows, columns;
+    bool rest_repeats; /* its last row and its last column */
+} Corner;
 
 /* One version of a buffer, as text. */
 typedef struct Sheet {
@@ -144,13 +151,14 @@ static const char *column_heading(Arena *arena, const Grid *grid, size_t column)
 }
 
 /* Members have their own widths. Numbered columns all have the widest's, as a matrix should. */
-static int *column_widths(Arena *arena, const Grid *grid, const Sheet *sheets, size_t count) {
+static int *column_widths(Arena *arena, const Grid *grid, const Sheet *sheets, size_t count,
+                          Corner shown) {
     int *widths = arena_alloc(arena, grid->columns + 1, sizeof *widths), widest = 0;
-    for (size_t column = 0; column < grid->columns; column++) {
+    for (size_t column = 0; column < shown.columns; column++) {
         size_t width = strlen(column_heading(arena, grid, column)) - 1;
-        for (size_t i = 0; i < count * grid->rows; i++) {
+        for (size_t i = 0; i < count * shown.rows; i++) {
             size_t length =
-                strlen(sheets[i / grid->rows].cells[i % grid->rows * grid->columns + column]);
+                strlen(sheets[i / shown.rows].cells[i % shown.rows * grid->columns + column]);
             width = length > width ? length : width;
         }
         widths[column] = (int)width;
@@ -179,11 +187,11 @@ static void print_trimmed(const Tableau *tableau, const char *line) {
 }
 
 static void print_columns(const Tableau *tableau, const Grid *grid, const Sheet *sheet,
-                          const int *widths, size_t first, size_t end) {
+                          const int *widths, size_t rows, size_t first, size_t end) {
     Arena *arena = tableau->arena;
     if (row_label(arena, grid, 0) != NULL && *sheet->label)
         fprintf(tableau->stream, "  %s\n", sheet->label);
-    for (size_t row = 0; row < grid->rows; row++) {
+    for (size_t row = 0; row < rows; row++) {
         const char *label = row_label(arena, grid, row);
         const char *line =
             arena_printf(arena, "  %-*s", LABEL_WIDTH - 2, label ? label : sheet->label);
@@ -194,35 +202,71 @@ static void print_columns(const Tableau *tableau, const Grid *grid, const Sheet 
     }
 }
 
-static bool repeats_the_one_before(const Grid *grid, const Sheet *sheets, size_t count,
-                                   size_t column) {
+/* A row or a column, by the places of its cells. */
+typedef struct Line {
+    size_t first, step, length;
+    size_t before; /* how far back the line before it lies */
+} Line;
+
+static bool repeats_the_one_before(const Sheet *sheets, size_t count, Line line) {
     for (const Sheet *sheet = sheets; sheet < sheets + count; sheet++)
-        for (size_t i = column; i < grid->rows * grid->columns; i += grid->columns)
-            if (strcmp(sheet->cells[i], sheet->cells[i - 1]) != 0 ||
-                sheet->wrong[i] != sheet->wrong[i - 1])
+        for (size_t i = line.first; i < line.first + line.length * line.step; i += line.step)
+            if (strcmp(sheet->cells[i], sheet->cells[i - line.before]) != 0 ||
+                sheet->wrong[i] != sheet->wrong[i - line.before])
                 return false;
     return true;
 }
 
-/* A long run of equal columns at the end of a matrix is shown by its first. */
-static size_t columns_to_show(const Grid *grid, const Sheet *sheets, size_t count) {
+/* A long run of equal lines at the end of a matrix is shown by its first. */
+static size_t lines_to_show(const Sheet *sheets, size_t count, size_t lines, Line line) {
     enum { FEWEST_LEFT_OUT = 12 };
-    size_t shown = grid->columns;
-    while (grid->shape.dimensions >= 2 && shown > 1 &&
-           repeats_the_one_before(grid, sheets, count, shown - 1))
-        shown--;
-    return grid->columns - shown >= FEWEST_LEFT_OUT ? shown : grid->columns;
+    size_t shown = lines;
+    for (; shown > 1; shown--) {
+        line.first = (shown - 1) * line.before;
+        if (!repeats_the_one_before(sheets, count, line))
+            break;
+    }
+    return lines - shown >= FEWEST_LEFT_OUT ? shown : lines;
+}
+
+static Corner corner_to_show(const Grid *grid, const Sheet *sheets, size_t count) {
+    Corner corner = {grid->rows, grid->columns, .rest_repeats = true};
+    if (grid->shape.dimensions >= 2)
+        corner.columns = lines_to_show(sheets, count, grid->columns,
+                                       (Line){.step = grid->columns, grid->rows, .before = 1});
+    if (grid->shape.dimensions != 2)
+        return corner;
+    corner.rows = lines_to_show(sheets, count, grid->rows,
+                                (Line){.step = 1, grid->columns, .before = grid->columns});
+    if (corner.rows * corner.columns <= MOST_ELEMENTS)
+        return corner;
+    return (Corner){grid->rows < CORNER_SIDE ? grid->rows : CORNER_SIDE,
+                    grid->columns < CORNER_SIDE ? grid->columns : CORNER_SIDE,
+                    .rest_repeats = false};
+}
+
+static void print_what_is_left_out(const Tableau *tableau, const Grid *grid, Corner shown) {
+    if (!shown.rest_repeats) {
+        fputs("  Only this corner is shown.\n", tableau->stream);
+        return;
+    }
+    if (shown.rows < grid->rows)
+        fprintf(tableau->stream, "  Rows %zu to %zu are the same as row %zu.\n", shown.rows,
+                grid->rows - 1, shown.rows - 1);
+    if (shown.columns < grid->columns)
+        fprintf(tableau->stream, "  Columns %zu to %zu are the same as column %zu.\n",
+                shown.columns, grid->columns - 1, shown.columns - 1);
 }
 
 /* Columns that do not fit go on below. */
 static void print_sheets(const Tableau *tableau, const Grid *grid, const Sheet *sheets,
                          size_t count) {
     Arena *arena = tableau->arena;
-    const int *widths = column_widths(arena, grid, sheets, count);
-    size_t shown = columns_to_show(grid, sheets, count);
-    for (size_t first = 0, end = 0; first < shown; first = end) {
+    Corner shown = corner_to_show(grid, sheets, count);
+    const int *widths = column_widths(arena, grid, sheets, count, shown);
+    for (size_t first = 0, end = 0; first < shown.columns; first = end) {
         const char *heading = arena_printf(arena, "%*s", LABEL_WIDTH, "");
-        for (; end < shown &&
+        for (; end < shown.columns &&
                (end == first || strlen(heading) + (size_t)widths[end] + 2 <= TABLEAU_COLUMNS);
              end++)
             heading = arena_printf(arena, "%s%*s", heading, widths[end] + 2,
@@ -230,11 +274,9 @@ static void print_sheets(const Tableau *tableau, const Grid *grid, const Sheet *
         if (grid->shape.dimensions > 0 || grid->by_member)
             print_trimmed(tableau, heading);
         for (size_t i = 0; i < count; i++)
-            print_columns(tableau, grid, &sheets[i], widths, first, end);
+            print_columns(tableau, grid, &sheets[i], widths, shown.rows, first, end);
     }
-    if (shown < grid->columns)
-        fprintf(tableau->stream, "  Columns %zu to %zu are the same as column %zu.\n", shown,
-                grid->columns - 1, shown - 1);
+    print_what_is_left_out(tableau, grid, shown);
 }
 
 static void print_heading(const Tableau *tableau, const Grid *grid) {
@@ -273,7 +315,8 @@ static void print_buffer(Tableau *tableau, int parameter) {
     const char *got = tableau->attempt->outcomes[parameter].got;
     const Grid grid = grid_of(tableau, parameter);
     print_heading(tableau, &grid);
-    if (problem_count(problem, parameter) > MOST_ELEMENTS || grid.member_count == 0) {
+    size_t most = grid.shape.dimensions == 2 ? LARGEST_MATRIX : MOST_ELEMENTS;
+    if (problem_count(problem, parameter) > most || grid.member_count == 0) {
         fprintf(tableau->stream, "  %s elements, which are not shown\n",
                 problem_digits(problem, problem_count(problem, parameter)));
         return;

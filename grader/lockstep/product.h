@@ -18,6 +18,10 @@ enum { PRODUCT_A, PRODUCT_B, PRODUCT_C, PRODUCT_ROWS, PRODUCT_INNER, PRODUCT_COL
 
 #define MULTIPLICATIONS QUANTITY("multiplications", problem_steps)
 
+/* Whether this element of a factor is 0. A tiny case whose sides must be 16 or more has numbers
+ * only in a corner of each: 2 x 3 of `a`, and 3 x 3 of `b`. */
+bool product_is_blank(const Problem *problem, int parameter, size_t row, size_t column);
+
 /* Prepares a case whose sizes are rows, inner and columns, with each element from `draw`. The rows
  * of `a` repeat after `distinct_rows`, which can keep the reference quick at full size. */
 void product_prepare(Problem *problem, float (*draw)(Problem *problem), int distinct_rows);

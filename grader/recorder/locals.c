@@ -3,6 +3,7 @@
 #include "recorder/locals.h"
 
 #include "base/lookup.h"
+#include "base/words.h"
 #include "recorder/dwarf.h"
 #include "recorder/naming.h"
 
@@ -79,7 +80,16 @@ static const Type *struct_type(Reader *reader, const DwarfEntry *entry) {
             continue;
         const Type *type = type_at(reader, member->type);
         uint64_t offset = dwarf_varying(&location);
-        if (type != NULL && offset <= entry->size && type->size <= entry->size - offset)
+        if (type == NULL || offset > entry->size || type->size > entry->size - offset)
+            continue;
+        /* nvcc lists a base class as a member, whose own members the source names directly. */
+        bool is_base = word_starts_with(member->name, "__b_") && type->kind == TYPE_STRUCT;
+        for (size_t i = 0; is_base && i < type->field_count; i++) {
+            Field inherited = type->fields[i];
+            inherited.offset += offset;
+            *ARENA_PUSH(reader->arena, fields, count) = inherited;
+        }
+        if (!is_base)
             *ARENA_PUSH(reader->arena, fields, count) =
                 (Field){arena_string(reader->arena, member->name), type, offset, type->size};
     }

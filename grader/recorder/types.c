@@ -93,6 +93,9 @@ static Layout lay_out(const Declarations *all, const DeclaredList *found, unsign
 static Layout layout_named(const Declarations *all, const char *name, unsigned *looks) {
     if (name == NULL || ++*looks > MAX_LOOKS)
         return (Layout){0};
+    /* half_type.h gives plain C a struct of this name. */
+    if (strcmp(name, type_half.name) == 0)
+        return built_in(all->arena, name);
     for (size_t i = 0; i < all->struct_count; i++)
         if (strcmp(all->structs[i].head.name, name) == 0)
             return lay_out(all, &all->structs[i], looks);

@@ -3,10 +3,18 @@
 
 #include <string.h>
 
+bool product_is_blank(const Problem *problem, int parameter, size_t row, size_t column) {
+    enum { LARGE_SIDE = 16, CORNER = 3 };
+    size_t rows = parameter == PRODUCT_A ? CORNER - 1 : CORNER;
+    return problem->test_case->tiny && problem->size[0] >= LARGE_SIDE &&
+           (row >= rows || column >= CORNER);
+}
+
 static float *drawn_matrix(Problem *problem, int parameter, Shape shape, float (*draw)(Problem *)) {
     float *values = problem_input(problem, parameter, shape);
     for (size_t i = 0; i < shape.rows * shape.columns; i++)
-        values[i] = draw(problem);
+        if (!product_is_blank(problem, parameter, i / shape.columns, i % shape.columns))
+            values[i] = draw(problem);
     return values;
 }
 

@@ -98,6 +98,22 @@ test_a_variable_that_was_never_set_is_shown_on_its_line() {
     expect_no_text Elsewhere
 }
 
+test_a_trace_shows_halves_and_fragments_as_the_source_has_them() {
+    plant wmma_matmul '/matrix_b/s/row_major/col_major/'
+    expect_text 'case "tiny: a corner of 16 x 16 by 16 x 16"'
+    expect_match 'loads a\[0\.\.1\] = \{[1-6], [1-6]\}'
+    expect_match 'sets sums\[0\]\[0\]\.x\[0\] = [1-9]'
+}
+
+test_a_tiny_case_that_is_nearly_all_zeros_gets_no_guess_from_its_shape() {
+    mkdir -p work/lab15-tensor-cores
+    sed 's/k < inner;/k < 0;/' "$ROOT"/solutions/*/wmma_matmul.cu \
+        >work/lab15-tensor-cores/wmma_matmul.cu
+    run "$LOCKSTEP" mark wmma_matmul --from work --gpu off
+    expect_text "6 of 256 are wrong"
+    expect_no_text "only the edges"
+}
+
 test_a_whole_program_of_a_course() {
     write_files_of program-assignments.md
     "$LOCKSTEP" expected scale

@@ -123,6 +123,43 @@ START_TEST(every_kind_of_argument_is_laid_out) {
 }
 END_TEST
 
+enum { SIDE = 20 };
+
+static void prepare_corner(Problem *problem) {
+    int *matrix = problem_output(problem, 0, shape_2d(SIDE, SIDE));
+    matrix[0] = 7;
+    matrix[1] = 8;
+}
+
+static const Parameter matrix_parameters[] = {{"c", &type_int, .pass = DEVICE_OUT}};
+static const Task corner_task = {
+    .name = "corner", PARAMETERS(matrix_parameters), CASES(cases), .prepare = prepare_corner};
+
+START_TEST(a_large_matrix_is_shown_by_its_corner) {
+    Attempt attempt;
+    ck_assert_pstr_eq(attempt_prepare(&attempt, &corner_task, &cases[3], 1), NULL);
+    int got[SIDE][SIDE] = {{7, 9}};
+    buffer_unpack(&attempt, 0, (char *)got);
+    ck_assert_str_eq(tableau_text(&attempt), "c, 20 rows of 20:\n"
+                                             "            [0] [1] [2]\n"
+                                             "  expected\n"
+                                             "    row 0    7   8   0\n"
+                                             "    row 1    0   0   0\n"
+                                             "  got\n"
+                                             "    row 0    7   9*  0\n"
+                                             "    row 1    0   0   0\n"
+                                             "  Rows 2 to 19 are the same as row 1.\n"
+                                             "  Columns 3 to 19 are the same as column 2.\n"
+                                             "A * follows each wrong value.\n");
+    got[SIDE - 1][SIDE - 1] = 1;
+    buffer_unpack(&attempt, 0, (char *)got);
+    ck_assert_ptr_nonnull(
+        strstr(tableau_text(&attempt),
+               "    row 7    0   0   0   0   0   0   0   0\n  Only this corner is shown.\n"));
+    problem_free(&attempt.problem);
+}
+END_TEST
+
 static const struct {
     const char *typed;
     int found;
@@ -157,6 +194,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, no_element_is_zero_or_like_the_last);
     tcase_add_test(tests, a_float_stays_in_its_range);
     tcase_add_test(tests, every_kind_of_argument_is_laid_out);
+    tcase_add_test(tests, a_large_matrix_is_shown_by_its_corner);
     tcase_add_loop_test(tests, a_case_is_found_or_the_choices_are_listed, 0, COUNT_OF(names));
     Suite *suite = suite_create("tiny");
     suite_add_tcase(suite, tests);

@@ -30,10 +30,17 @@ static const char *const mistakes[] = {
 };
 
 /* The rows of a repeat with this period, which keeps the reference quick at full size. */
-enum { DISTINCT_ROWS = 37 };
+static size_t distinct_rows(const Problem *problem) {
+    enum { PERIOD = 37 };
+    return problem->test_case->tiny ? (size_t)problem->size[0] : PERIOD;
+}
 
 /* Within -1 and 1, and mostly small, as a network's weights are. */
-static uint16_t draw(Problem *problem) {
+static uint16_t draw(Problem *problem, int parameter, size_t row, size_t column) {
+    if (problem->test_case->tiny)
+        return product_is_blank(problem, parameter, row, column)
+                   ? 0
+                   : half_from_double(problem_draw_int(problem, 1, 6));
     double even = problem_draw_float(problem, -1, 1);
     return half_from_double(even * fabs(even));
 }
@@ -42,7 +49,8 @@ static const uint16_t *drawn_matrix(Problem *problem, int parameter, Shape shape
     uint16_t *values = problem_input(problem, parameter, shape);
     for (size_t row = 0, at = 0; row < shape.rows; row++)
         for (size_t column = 0; column < shape.columns; column++, at++)
-            values[at] = row < period ? draw(problem) : values[at - period * shape.columns];
+            values[at] = row < period ? draw(problem, parameter, row, column)
+                                      : values[at - period * shape.columns];
     return values;
 }
 
@@ -58,7 +66,7 @@ static void multiply(Problem *problem, const uint16_t *a, const uint16_t *b, flo
     size_t inner = (size_t)problem->size[1];
     size_t columns = (size_t)problem->size[2];
     int mistake = problem->mistake;
-    size_t period = mistake == A_TRANSPOSED ? rows : DISTINCT_ROWS;
+    size_t period = mistake == A_TRANSPOSED ? rows : distinct_rows(problem);
     size_t distinct = rows < period ? rows : period;
     double *sums = problem_scratch(problem, distinct * columns, sizeof *sums);
     double *line = problem_scratch(problem, columns, sizeof *line);
@@ -91,7 +99,8 @@ static void prepare(Problem *problem) {
     problem_set_int(problem, PRODUCT_ROWS, rows);
     problem_set_int(problem, PRODUCT_INNER, inner);
     problem_set_int(problem, PRODUCT_COLUMNS, columns);
-    const uint16_t *a = drawn_matrix(problem, PRODUCT_A, shape_2d(rows, inner), DISTINCT_ROWS);
+    const uint16_t *a =
+        drawn_matrix(problem, PRODUCT_A, shape_2d(rows, inner), distinct_rows(problem));
     const uint16_t *b = drawn_matrix(problem, PRODUCT_B, shape_2d(inner, columns), (size_t)inner);
     multiply(problem, a, b, problem_output(problem, PRODUCT_C, shape_2d(rows, columns)));
     problem->arguments[PRODUCT_C].tolerance.absolute = tolerance_for(inner);
@@ -134,7 +143,8 @@ static bool was_summed_in_halves(const Evidence *evidence) {
 static const char *explain(const Evidence *evidence) {
     const Problem *problem = evidence->problem;
     size_t inner = (size_t)problem->size[1];
-    if (evidence->returned != problem->status)
+    /* Most of the tiny case's products are 0, so leaving any of them out would seem to fit. */
+    if (evidence->returned != problem->status || problem->test_case->tiny)
         return NULL;
     for (size_t split = FRAGMENT; split < inner; split += FRAGMENT) {
         if (sums_only(evidence, 0, split))
@@ -154,6 +164,9 @@ static const char *explain(const Evidence *evidence) {
         return "every output is close, but has only the 11 bits of a half: keep the sums in floats";
     return NULL;
 }
+
+#define TINY_PRODUCT(rows, inner, columns) \
+    { "tiny: a corner of {0} x {1} by {1} x {2}", .size = {rows, inner, columns}, .tiny = true }
 
 #define HALF_PRODUCT                                                                       \
     PARAMETERS(parameters), MISTAKES(mistakes), .prepare = prepare, .explain = explain,    \

@@ -7,6 +7,7 @@ static const SharedConstant constants[] = {AS_IN_HEADER(FRAGMENT), AS_IN_HEADER(
 /* The first has fewer slices than a deep pipeline has stages. */
 static const Case cases[] = {
     {.size = {128, 64, 128}},
+    TINY_PRODUCT(128, 64, 128),
     {.size = {384, 192, 128}},
     {.size = {128, 512, 256}, .measured = true},
 };

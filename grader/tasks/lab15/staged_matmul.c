@@ -8,6 +8,7 @@ static const SharedConstant constants[] = {AS_IN_HEADER(FRAGMENT), AS_IN_HEADER(
  * multiplications, so the judge makes up no sizes by growing one, which would not be multiples. */
 static const Case cases[] = {
     {.size = {128, 64, 128}},
+    TINY_PRODUCT(128, 64, 128),
     {.size = {384, 192, 128}},
     {.size = {128, 128, 384}},
     {.size = {128, 512, 256}, .measured = true},

@@ -3,15 +3,12 @@
 
 static const SharedConstant constants[] = {AS_IN_HEADER(FRAGMENT)};
 
-/* Even one fragment is too large to print, so no case is tiny. The measured case has over 2^22
+/* The measured case has over 2^22
  * multiplications, so the judge makes up no sizes by growing one, which would not be multiples
  * of 16. */
 static const Case cases[] = {
-    {.size = {16, 16, 16}},
-    {.size = {48, 32, 80}},
-    {.size = {144, 112, 48}},
-    {.size = {32, 80, 272}},
-    {.size = {256, 96, 256}, .measured = true},
+    {.size = {16, 16, 16}},   TINY_PRODUCT(16, 16, 16), {.size = {48, 32, 80}},
+    {.size = {144, 112, 48}}, {.size = {32, 80, 272}},  {.size = {256, 96, 256}, .measured = true},
 };
 
 static const Rule rules[] = {

@@ -10,6 +10,7 @@ static const Parameter parameters[] = PRODUCT_PARAMETERS(0);
 
 static const Case cases[] = {
     {.size = {UNIT, 2 * UNIT, UNIT}},
+    {"tiny: a corner of {0} x {1} times {1} x {2}", .size = {UNIT, UNIT, UNIT}, .tiny = true},
     {.size = {UNIT, UNIT, 2 * UNIT}},
     {.size = {2 * UNIT, UNIT, UNIT}, .measured = true},
 };
@@ -22,11 +23,13 @@ enum { DISTINCT_ROWS = 37 };
 
 /* Quarters from -4 to 4, so that a sum is exact in any order. */
 static float draw(Problem *problem) {
+    if (problem->test_case->tiny)
+        return (float)problem_draw_int(problem, 1, 6);
     return (float)problem_draw_int(problem, -16, 16) / 4;
 }
 
 static void prepare(Problem *problem) {
-    product_prepare(problem, draw, DISTINCT_ROWS);
+    product_prepare(problem, draw, problem->test_case->tiny ? UNIT : DISTINCT_ROWS);
 }
 
 static const Rule rules[] = {
