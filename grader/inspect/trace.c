@@ -4,7 +4,7 @@
 #include "base/digits.h"
 #include "base/file.h"
 #include "inspect/culprit.h"
-#include "inspect/visits.h"
+#include "inspect/placing.h"
 #include "report/terminal.h"
 
 #include <string.h>
@@ -19,13 +19,6 @@ typedef struct QuotedFile {
     size_t count;
 } QuotedFile;
 
-typedef struct PlacedFinding {
-    Finding *finding;
-    Visit *visit; /* that it goes under, or NULL */
-    const char *whose;
-    bool is_unmarked; /* only the build without the optimiser has it */
-} PlacedFinding;
-
 typedef struct Tracer {
     Arena arena;
     FILE *stream;
@@ -36,15 +29,8 @@ typedef struct Tracer {
     size_t file_count;
     const char *file; /* of the last line shown */
     Deed held;
-    PlacedFinding *placed; /* ends in one with no finding */
+    const PlacedFinding *placed;
 } Tracer;
-
-#define FOR_EACH_OWN_EVENT(tracer, visit, step, event)                                         \
-    for (const RecordedStep *(step) = (visit)->first; (step) <= (visit)->last; (step)++)       \
-        for (const RecordedEvent *(event) = (tracer)->recording->events + (step)->first_event, \
-                                 *event##_end = (event) + (step)->event_count;                 \
-             (event) < event##_end; (event)++)                                                 \
-            if ((event)->lanes & (tracer)->lane)
 
 /* ---- Source ---- */
 
@@ -131,7 +117,7 @@ static void hold_deed(Tracer *tracer, const Deed *deed) {
 /* A line with && or || has several branches, so only where they lead in the end is told. */
 static void print_branch(Tracer *tracer, const Visit *visit, const Visit *next) {
     Lanes all = 0, alike = ALL_LANES;
-    FOR_EACH_OWN_EVENT(tracer, visit, step, event) {
+    FOR_EACH_EVENT_OF(tracer->recording, tracer->lane, visit, step, event) {
         /* What comes after a branch on its own line, as with ?:, shows which way it went. */
         if (event->kind == EVENT_ASSIGNMENT ||
             (event->kind == EVENT_ACCESS && event->access->space != PTX_LOCAL))
@@ -153,7 +139,7 @@ static void print_branch(Tracer *tracer, const Visit *visit, const Visit *next) 
 
 static void print_visit(Tracer *tracer, const Visit *visit, const Visit *next) {
     bool doubted = false;
-    FOR_EACH_OWN_EVENT(tracer, visit, step, event) {
+    FOR_EACH_EVENT_OF(tracer->recording, tracer->lane, visit, step, event) {
         Deed deed = deed_of(&tracer->trace->actor, step, event, line_at(tracer, step->place));
         if (deed.verb == NULL)
             continue;
@@ -180,85 +166,6 @@ static void print_visit(Tracer *tracer, const Visit *visit, const Visit *next) {
 }
 
 /* ---- Findings ---- */
-
-static bool is_racer(const Actor *actor, const Racer *racer) {
-    return racer->block == actor->block && racer->thread == actor->thread;
-}
-
-static uint32_t sighting_of(const Recording *recording, Finding *finding) {
-    const Findings alone = {.items = &finding, .count = 1};
-    for (uint32_t i = 0; i < recording->sighting_count; i++)
-        if (sighting_finding(&recording->sightings[i], &alone) != NULL)
-            return i;
-    return RECORDED_NONE;
-}
-
-/* A finding is raised while a warp runs. But a race is seen only by the second to come, and an
- * unset value may be seen only by the host, so failing that it goes under the first visit to its
- * line. */
-static void place_finding(const Tracer *tracer, const Visits *visits, PlacedFinding *placed) {
-    const Recording *source =
-        placed->is_unmarked ? tracer->recording : &tracer->trace->marked->recording;
-    uint32_t index = sighting_of(tracer->recording, placed->finding);
-    uint32_t own = sighting_of(source, placed->finding);
-    const Sighting *sighting = own != RECORDED_NONE ? &source->sightings[own] : NULL;
-    const Actor *actor = &tracer->trace->actor;
-    const Finding *finding = placed->finding;
-    const RacePair *race = &finding->race;
-    bool here = sighting == NULL || sighting->launch == actor->launch;
-    bool is_second = here && race->element != NULL && is_racer(actor, &race->second);
-    bool is_named = is_second || (here && race->element != NULL && is_racer(actor, &race->first)) ||
-                    (here && sighting != NULL && sighting->block == actor->block &&
-                     sighting->thread == actor->thread);
-    Place place = is_second && race->second_is_noted ? finding->notes[0].place : finding->place;
-    Visit *first = NULL, *raised = NULL, *refused = NULL;
-    for (size_t i = visits->count; i-- > 0;) {
-        Visit *visit = &visits->items[i];
-        if (!place_equal(visit->first->place, place))
-            continue;
-        first = visit;
-        FOR_EACH_OWN_EVENT(tracer, visit, step, event) {
-            if (event->kind == EVENT_FINDING && event->sighting == index)
-                raised = visit;
-            if (event->kind == EVENT_ACCESS && event->access->refused &&
-                finding->kind != FINDING_RACE && finding->severity == SEVERITY_ERROR)
-                refused = visit;
-        }
-    }
-    placed->visit = refused                                  ? refused
-                    : raised                                 ? raised
-                    : here && finding->kind != FINDING_LIMIT ? first
-                                                             : NULL;
-    placed->whose = is_named  ? "this thread is named here:"
-                    : refused ? "this thread does the same as the one named here:"
-                              : "on this line, for another thread or for several:";
-    if (placed->visit != NULL)
-        placed->visit->matters = true;
-}
-
-/* How grave a race is depends on the code around it, which is plainer once it is optimised. */
-static bool is_overruled(const Finding *finding, const Findings *marked) {
-    for (size_t i = 0; i < marked->count; i++)
-        if (marked->items[i]->kind == finding->kind &&
-            (marked->items[i]->severity >= finding->severity || finding->kind == FINDING_RACE))
-            return true;
-    return false;
-}
-
-/* The marked build's findings are given in its own words. The traced build may only add to them. */
-static void place_findings(Tracer *tracer, const Visits *visits) {
-    const Findings *marked = &tracer->trace->marked->run.findings;
-    const Findings *traced = &tracer->trace->replay->run.findings;
-    PlacedFinding *end = tracer->placed =
-        arena_alloc(&tracer->arena, marked->count + traced->count + 1, sizeof *tracer->placed);
-    for (size_t i = 0; i < marked->count; i++)
-        *end++ = (PlacedFinding){.finding = marked->items[i]};
-    for (size_t i = 0; i < traced->count && !tracer->trace->actor.optimised; i++)
-        if (!is_overruled(traced->items[i], marked))
-            *end++ = (PlacedFinding){traced->items[i], .is_unmarked = true};
-    for (PlacedFinding *placed = tracer->placed; placed < end; placed++)
-        place_finding(tracer, visits, placed);
-}
 
 static void print_findings_of(const Tracer *tracer, const Visit *visit) {
     for (const PlacedFinding *placed = tracer->placed; placed->finding != NULL; placed++) {
@@ -288,7 +195,7 @@ static void mark_faults(const Tracer *tracer, const Visits *visits) {
     enum { MOST_FAULTS = 2 };
     unsigned refusals = 0, wrongs = 0;
     for (Visit *visit = visits->items; visit < visits->items + visits->count; visit++)
-        FOR_EACH_OWN_EVENT(tracer, visit, step, event) {
+        FOR_EACH_EVENT_OF(tracer->recording, tracer->lane, visit, step, event) {
             if (event->kind == EVENT_ACCESS && event->access->refused)
                 visit->matters |= refusals++ < MOST_FAULTS;
             else if (wrongs < MOST_FAULTS && *expectation(tracer, event).text)
@@ -299,7 +206,8 @@ static void mark_faults(const Tracer *tracer, const Visits *visits) {
 static void print_ending(const Tracer *tracer, const Visits *visits) {
     bool ended = false;
     if (visits->count > 0)
-        FOR_EACH_OWN_EVENT(tracer, &visits->items[visits->count - 1], step, event)
+        FOR_EACH_EVENT_OF(tracer->recording, tracer->lane, &visits->items[visits->count - 1], step,
+                          event)
             ended |= event->kind == EVENT_EXIT;
     if (ended)
         fputs("The thread ends.\n", tracer->stream);
@@ -317,7 +225,7 @@ void trace_print(FILE *stream, const Trace *trace) {
     Tracer tracer = {.stream = stream, trace, &trace->replay->recording, lane_bit(lane)};
     Visits visits = visits_of_lane(&tracer.arena, tracer.recording, lane);
     mark_faults(&tracer, &visits);
-    place_findings(&tracer, &visits);
+    tracer.placed = placing_of_findings(&tracer.arena, trace, &visits);
     if (trace->unfolding != NULL)
         visits_fold(&visits);
     const Visit *end = visits.items + visits.count, *shown = NULL;

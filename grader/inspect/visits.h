@@ -18,6 +18,14 @@ typedef struct Visits {
     size_t count;
 } Visits;
 
+/* The events of a visit that any of those lanes takes part in. */
+#define FOR_EACH_EVENT_OF(recording, own_lanes, visit, step, event)                      \
+    for (const RecordedStep *(step) = (visit)->first; (step) <= (visit)->last; (step)++) \
+        for (const RecordedEvent *(event) = (recording)->events + (step)->first_event,   \
+                                 *event##_end = (event) + (step)->event_count;           \
+             (event) < event##_end; (event)++)                                           \
+            if ((event)->lanes & (own_lanes))
+
 /* The recording is of one warp of one launch. */
 Visits visits_of_lane(Arena *arena, const Recording *recording, unsigned lane);
 /* Keeps the first turns and the last of each long loop. */
