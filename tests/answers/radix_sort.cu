@@ -1,6 +1,6 @@
 // naive: sort<1,256,1,direct>
 // answer: sort<1,256,1,direct> 18 stored too often
-// answer: sort<2,256,1,staged> 18 take 4 bits or more
+// answer: sort<2,256,1,staged> 24 take 4 bits or more
 // answer: sort<4,256,1,staged> full
 // answer: sort<4,1024,1,staged> full
 // answer: sort<8,1024,1,staged> full

@@ -107,9 +107,13 @@ static const char *explain(const Evidence *evidence) {
     return NULL;
 }
 
+enum { VALUES_AN_ATOMIC = 50, VALUES_A_TURN = 3 };
+
 static uint64_t leeway_of_atomics(const Evidence *evidence) {
     uint64_t warps = evidence->total.of[COUNTER_THREADS] / WARP_LANES;
-    return grid_is_capped(evidence, SMALLER_CASE) ? 2 * warps : 0;
+    bool overspends = evidence->total.of[COUNTER_GLOBAL_ATOMICS] >
+                      problem_count(evidence->problem, IN) / VALUES_AN_ATOMIC;
+    return grid_is_capped(evidence, SMALLER_CASE, overspends) ? 2 * warps : 0;
 }
 
 /* Only a thread that has first compared several values has anything to show for its turn. */
@@ -117,7 +121,24 @@ static uint64_t leeway_of_turns(const Evidence *evidence) {
     const uint64_t *total = evidence->total.of;
     bool once_each = total[COUNTER_GLOBAL_ATOMIC_CONTENTION] == 0 &&
                      total[COUNTER_SHARED_ATOMIC_CONTENTION] <= total[COUNTER_THREADS];
-    return once_each && grid_is_capped(evidence, SMALLER_CASE) ? total[COUNTER_THREADS] : 0;
+    bool overspends = total[COUNTER_SHARED_ATOMIC_CONTENTION] >
+                      problem_count(evidence->problem, IN) / VALUES_A_TURN;
+    return once_each && grid_is_capped(evidence, SMALLER_CASE, overspends) ? total[COUNTER_THREADS]
+                                                                           : 0;
+}
+
+#define MOST_PASSES 1.75
+
+/* One lane of a warp may look at the best index so far, at its value, and at its own again. */
+static uint64_t leeway_of_loads(const Evidence *evidence) {
+    const uint64_t *total = evidence->total.of;
+    uint64_t bytes = problem_bytes(evidence->problem, IN);
+    bool one_pass = total[COUNTER_GLOBAL_LOAD_BYTES] <= bytes + bytes / 4;
+    bool overspends =
+        (double)(total[COUNTER_GLOBAL_LOAD_SECTORS] * SECTOR_BYTES) > MOST_PASSES * (double)bytes;
+    return one_pass && grid_is_capped(evidence, SMALLER_CASE, overspends)
+               ? 3 * total[COUNTER_THREADS] / WARP_LANES
+               : 0;
 }
 
 static const char *advise_atomics(const Evidence *evidence) {
@@ -130,19 +151,20 @@ static const char *advise_atomics(const Evidence *evidence) {
 static const Rule rules[] = {
     /* One for each warp of 32 values is over. A lock for each block of 128 is within. */
     {"Few atomics on one address", .points = 6, .counters = COUNTED(GLOBAL_ATOMICS),
-     .at_most = {FOR_EVERY(1, 50, ELEMENTS_OF(IN))}, .leeway = leeway_of_atomics,
+     .at_most = {FOR_EVERY(1, VALUES_AN_ATOMIC, ELEMENTS_OF(IN))}, .leeway = leeway_of_atomics,
      .wording = "A grid that has stopped growing with the input may have two more for each warp.",
      .advise = advise_atomics,
      .help = "find the best of each thread, warp and block first, and offer only that"},
     {"Lanes do not queue", .points = 3,
      .counters = COUNTED(GLOBAL_ATOMIC_CONTENTION) | COUNTED(SHARED_ATOMIC_CONTENTION),
-     .unit = "turns waited by atomics", .at_most = {FOR_EVERY(1, 3, ELEMENTS_OF(IN))},
+     .unit = "turns waited by atomics", .at_most = {FOR_EVERY(1, VALUES_A_TURN, ELEMENTS_OF(IN))},
      .leeway = leeway_of_turns,
      .wording = "Such a grid may have one more for each thread, in shared memory.",
      .help = "the lanes of a warp take turns at one address: let them find their best with "
              "__shfl_down_sync, and send one lane"},
     {"One pass over the input", .points = 3, .counters = COUNTED(GLOBAL_LOAD_SECTORS),
-     .at_most = {MULTIPLE(1.75, SECTORS_OF(IN))},
+     .at_most = {MULTIPLE(MOST_PASSES, SECTORS_OF(IN))}, .leeway = leeway_of_loads,
+     .wording = "Such a grid may have three more for each warp, if it loads each value once.",
      .help = "load each value once, with neighbouring lanes loading neighbouring values, and carry "
              "its index along with it"},
 };

@@ -5,11 +5,19 @@
 
 #include "lockstep/evidence.h"
 
-/* Whether the grid has grown clearly less than size[0] has, since the case of that index. */
-static inline bool grid_is_capped(const Evidence *evidence, size_t smaller_case) {
+/* Whether the grid has grown clearly less than size[0] has, since the case of that index. A cap may
+ * also lie beyond every case. It takes another run to see that, so this looks there only for an
+ * answer that `overspends` without it. */
+static inline bool grid_is_capped(const Evidence *evidence, size_t smaller_case, bool overspends) {
     const Evidence *smaller = evidence_of_case(evidence, smaller_case);
-    return smaller && 10 * evidence_most_blocks(evidence) * (uint64_t)smaller->problem->size[0] <
-                          9 * evidence_most_blocks(smaller) * (uint64_t)evidence->problem->size[0];
+    if (!smaller)
+        return false;
+    uint64_t blocks = evidence_most_blocks(evidence);
+    if (10 * blocks * (uint64_t)smaller->problem->size[0] <
+        9 * evidence_most_blocks(smaller) * (uint64_t)evidence->problem->size[0])
+        return true;
+    uint64_t more = overspends ? evidence_blocks_with_more_data(evidence) : 0;
+    return more > 0 && more <= EVIDENCE_MORE_DATA / 2 * blocks;
 }
 
 #endif

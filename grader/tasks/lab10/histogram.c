@@ -74,13 +74,18 @@ static void prepare(Problem *problem) {
         bins[pixels[i]]++;
 }
 
+enum { PIXELS_AN_ATOMIC = 4 };
+
 /* Lanes that add a block's bins each have a bin of their own, so they never wait for each other. */
 static uint64_t leeway_of_atomics(const Evidence *evidence) {
     const uint64_t *total = evidence->total.of;
     bool merges =
         total[COUNTER_SHARED_LOAD_REQUESTS] > 0 && total[COUNTER_GLOBAL_ATOMIC_CONTENTION] == 0;
-    return merges && grid_is_capped(evidence, SMALLER_CASE) ? BINS * evidence_most_blocks(evidence)
-                                                            : 0;
+    bool overspends = total[COUNTER_GLOBAL_ATOMICS] >
+                      problem_count(evidence->problem, PIXELS) / PIXELS_AN_ATOMIC + BINS;
+    return merges && grid_is_capped(evidence, SMALLER_CASE, overspends)
+               ? BINS * evidence_most_blocks(evidence)
+               : 0;
 }
 
 static const char *advise_atomics(const Evidence *evidence) {
@@ -100,7 +105,8 @@ static const char *advise_atomics(const Evidence *evidence) {
 
 static const Rule rules[] = {
     {"Few global atomics", .points = 6, .counters = COUNTED(GLOBAL_ATOMICS),
-     .at_most = {FOR_EVERY(1, 4, ELEMENTS_OF(PIXELS)), FIXED(BINS)}, .leeway = leeway_of_atomics,
+     .at_most = {FOR_EVERY(1, PIXELS_AN_ATOMIC, ELEMENTS_OF(PIXELS)), FIXED(BINS)},
+     .leeway = leeway_of_atomics,
      .wording = "A grid that has stopped growing with the picture may add every block's bins.",
      .advise = advise_atomics,
      .help = "count in a __shared__ array of the block's own, and add that to `bins` at the end"},

@@ -15,6 +15,7 @@ static const Parameter parameters[] = {
 
 /* The third size. */
 enum { CLUMPED, A_FIRST, B_FIRST, EXTREMES };
+enum { LONGER_CASE = 5 };
 
 static const Case cases[] = {
     {.size = {1, 1}},
@@ -22,7 +23,7 @@ static const Case cases[] = {
     {"{0} and {1 key}, all of a first", .size = {2500, 1084, A_FIRST}},
     {"{0} and {1 key}, all of b first", .size = {3, 2046, B_FIRST}},
     {"{0} and {1 key}, all 0 or the largest", .size = {1999, 2311, EXTREMES}},
-    {.size = {66000, 35001}},
+    [LONGER_CASE] = {.size = {66000, 35001}},
     {.size = {21001, 19013}, .measured = true},
 };
 
@@ -147,7 +148,7 @@ static const char *advise_stores(const Evidence *evidence) {
 
 /* A warp is also slow when the shares are even, but long, or done by one lane, or done dearly. */
 static const char *advise_shares(const Evidence *evidence) {
-    enum { LONG_RUN = 32, LONG_STRETCH = 4096, FEW_LANES = 8 };
+    enum { LONG_RUN = 8, LONG_STRETCH = 4096, FEW_LANES = 8 };
     const LaunchCounts *slowest = evidence->launches;
     if (evidence->launch_count == 0)
         return NULL;
@@ -160,7 +161,8 @@ static const char *advise_shares(const Evidence *evidence) {
     uint64_t keys = problem_count(evidence->problem, OUT);
     uint64_t blocks = (uint64_t)slowest->grid.x * slowest->grid.y * slowest->grid.z;
     uint64_t warps = blocks * ((of[COUNTER_THREADS] / blocks + WARP_LANES - 1) / WARP_LANES);
-    if (keys > LONG_STRETCH * blocks)
+    bool even = longest * warps <= 2 * of[COUNTER_INSTRUCTIONS];
+    if (keys > LONG_STRETCH * blocks && !even)
         return NULL;
     if (longest < evidence->total.of[COUNTER_LONGEST_WARP] / 2)
         return "this is the sum over many launches, each of which waits for the last: one can "
@@ -170,18 +172,35 @@ static const char *advise_shares(const Evidence *evidence) {
         return "the blocks have even shares, but few of their lanes work at a time: let every "
                "thread search the tile's two pieces for its own place, and merge a few keys from "
                "there";
-    if (longest * warps > 2 * of[COUNTER_INSTRUCTIONS])
+    if (!even)
         return NULL;
     return keys > LONG_RUN * of[COUNTER_THREADS]
                ? "the shares are even, but each thread has many keys: launch more threads, with "
-                 "about 8 keys for each"
+                 "at most 8 keys for each"
                : "the shares are even, but each key takes many instructions: find a thread's place "
-                 "by one binary search, and not by going through the tile";
+                 "by one binary search, if it now goes through the tile or searches again and "
+                 "again";
+}
+
+/* A grid that is sized to fill a GPU has short tiles in a case that a simulator can afford. The two
+ * searches of each block look dear there, though at full size they are nothing. */
+static uint64_t leeway_of_searches(const Evidence *evidence) {
+    enum { SECTORS_A_BLOCK = 64 };
+    const Evidence *longer = evidence_of_case(evidence, LONGER_CASE);
+    bool stages =
+        evidence->total.of[COUNTER_SHARED_STORE_BYTES] >= problem_bytes(evidence->problem, OUT);
+    uint64_t blocks = evidence_most_blocks(evidence);
+    return stages && longer && evidence_most_blocks(longer) == blocks ? SECTORS_A_BLOCK * blocks
+                                                                      : 0;
 }
 
 static const Rule rules[] = {
+    /* A search for each key takes 6.2. Tiles of 256 take 2.8, or 3.6 with the textbook's co-rank
+     * function, which compares two pairs of keys in each step. */
     {"Few searches in global memory", .points = 3, .counters = COUNTED(GLOBAL_LOAD_SECTORS),
-     .at_most = {MULTIPLE(3.5, SECTORS_OF(A, B))},
+     .at_most = {MULTIPLE(4.5, SECTORS_OF(A, B))}, .leeway = leeway_of_searches,
+     .wording = "A grid that is the same for any length may have 64 more for each block that "
+                "merges in shared memory.",
      .help = "search global memory only for the two ends of a tile of 256 keys or more, with one "
              "thread for each. Then copy the tile's pieces to shared memory, and search there"},
     {"Short, even shares", .points = 3, .counters = COUNTED(LONGEST_WARP),

@@ -160,7 +160,10 @@ static const char *advise_passes(const Evidence *evidence) {
            "make the tiles so large that the table of counts is much smaller than the keys";
 }
 
-#define STORED_SECTORS 16
+/* Digits of 4 bits take 11 to 13 from sorted tiles, and 8 more if the tiles are first stored where
+ * they lie and moved by a later launch. Keys that go straight to their places take 25.
+ */
+#define STORED_SECTORS 22
 
 static const char *advise_stores(const Evidence *evidence) {
     const Counts *out = &evidence->outcomes[OUT].counts;

@@ -85,28 +85,72 @@ static uint64_t reached(const Problem *problem) {
     return ((const Reach *)problem->notes)->vertices;
 }
 
-static uint64_t most_threads(const Evidence *evidence) {
-    uint64_t most = 0;
+/* Of the launches that load something, which leaves out those that only clear. */
+typedef struct Grids {
+    uint64_t launches, blocks, threads; /* in all */
+    uint64_t widest, block_of_widest;   /* in threads */
+    uint64_t widest_launches;
+} Grids;
+
+static Grids grids_of(const Evidence *evidence) {
+    Grids grids = {0};
     for (size_t i = 0; i < evidence->launch_count; i++) {
-        const uint64_t *counts = evidence->launches[i].counts.of;
-        if (counts[COUNTER_GLOBAL_LOAD_REQUESTS] > 0 && counts[COUNTER_THREADS] > most)
-            most = counts[COUNTER_THREADS];
+        const LaunchCounts *launch = &evidence->launches[i];
+        if (launch->counts.of[COUNTER_GLOBAL_LOAD_REQUESTS] == 0)
+            continue;
+        uint64_t blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z;
+        uint64_t threads = launch->counts.of[COUNTER_THREADS];
+        grids.launches++;
+        grids.blocks += blocks;
+        grids.threads += threads;
+        if (threads > grids.widest) {
+            grids.widest = threads;
+            grids.block_of_widest = threads / blocks;
+            grids.widest_launches = 0;
+        }
+        grids.widest_launches += threads == grids.widest;
     }
-    return most;
+    return grids;
 }
 
-/* A grid that is the same for any graph cannot know how small a frontier is until its warps have
- * looked. That costs the same however large the graph. */
-static uint64_t looks_of_fixed_grid(const Evidence *evidence) {
+static bool ignores_the_frontier(Grids grids) {
+    return 2 * grids.widest_launches >= grids.launches;
+}
+
+/* Whether the grid is that of a far smaller graph, or has grown clearly less than the graph. */
+static bool grid_is_capped(const Evidence *evidence) {
     const Evidence *other = evidence_of_case(evidence, SMALL_NETWORK);
-    uint64_t threads = most_threads(evidence);
-    if (!other || most_threads(other) != threads)
-        return 0;
-    return threads / WARP_LANES * (((const Reach *)evidence->problem->notes)->levels + 1);
+    if (!other)
+        return false;
+    Grids here = grids_of(evidence);
+    Grids there = grids_of(other);
+    double growth = (double)evidence->problem->size[0] / other->problem->size[0];
+    return here.widest == there.widest ||
+           (ignores_the_frontier(here) && ignores_the_frontier(there) &&
+            here.widest > there.widest &&
+            (double)here.widest < 0.9 * growth * (double)(there.widest - there.block_of_widest));
+}
+
+/* Such a grid cannot know how small a frontier is until its warps have looked. That costs the same
+ * however large the graph. */
+static uint64_t looks_of_fixed_grid(const Evidence *evidence) {
+    uint64_t levels = ((const Reach *)evidence->problem->notes)->levels;
+    return grid_is_capped(evidence) ? grids_of(evidence).widest / WARP_LANES * (levels + 1) : 0;
+}
+
+/* Every warp of a block that has one vertex to itself must find out where that vertex's edges are.
+ */
+static uint64_t looks(const Evidence *evidence) {
+    const Reach *reach = evidence->problem->notes;
+    Grids grids = grids_of(evidence);
+    uint64_t of_fixed_grid = looks_of_fixed_grid(evidence);
+    bool block_each =
+        2 * grids.blocks > reach->vertices && grids.blocks <= reach->vertices + reach->levels;
+    return of_fixed_grid == 0 && block_each ? grids.threads / WARP_LANES : of_fixed_grid;
 }
 
 static uint64_t leeway_of_requests(const Evidence *evidence) {
-    return 3 * looks_of_fixed_grid(evidence);
+    return 3 * looks(evidence);
 }
 
 /* A sound search loads about one level for each edge. This holds whatever the grid. */
@@ -128,8 +172,7 @@ static bool launches_too_many(const Evidence *evidence) {
     const Reach *reach = evidence->problem->notes;
     return evidence->total.of[COUNTER_THREADS] >
            FOR_A_VERTEX * reach->vertices + FOR_A_LEVEL * reach->levels +
-               PASSES * (problem_count(evidence->problem, LEVELS) +
-                         WARP_LANES * looks_of_fixed_grid(evidence));
+               PASSES * (problem_count(evidence->problem, LEVELS) + WARP_LANES * looks(evidence));
 }
 
 static const char *test_frontier(const Evidence *evidence) {
@@ -205,7 +248,8 @@ static const Rule rules[] = {
      .at_most = {MULTIPLE(18, QUANTITY("vertices reached", reached)),
                  FOR_EVERY(4, WARP_LANES, ELEMENTS_OF(LEVELS))},
      .leeway = leeway_of_requests, .test = test_frontier, .advise = advise_frontier,
-     .wording = "A grid that is the same for every graph may have 3 more for each warp and level. "
+     .wording = "A grid that has stopped growing with the graph, or has a block for each vertex of "
+                "the frontier, may have 3 more for each warp and level. "
                 "Any other is sized by the frontier, and none reads all of `levels` at each level.",
      .help = "most vertices have nothing to do at any one level: keep those of the frontier in a "
              "queue, and launch threads only for them"},
@@ -217,7 +261,7 @@ static const Rule rules[] = {
     /* Two are needed. An atomic for each edge takes 5 on the map, and 8 in the network. */
     {"Atomics only for new vertices", .points = 3, .counters = COUNTED(GLOBAL_ATOMICS),
      .at_most = {MULTIPLE(4, QUANTITY("vertices reached", reached))}, .leeway = looks_of_fixed_grid,
-     .wording = "Such a grid may have one more for each warp and level.",
+     .wording = "A grid that has stopped growing may have one more for each warp and level.",
      .help = "most edges lead to a vertex that has its level already: load that first, and use an "
              "atomic only if it is UNREACHED"},
 };
@@ -278,7 +322,9 @@ DEFINE_TASK(.name = "bfs", .summary = "Find how far each vertex of a graph is fr
             .case_name = "{?1 a map|a network|a road|layers} of {~0 vertex|vertices}",
             .hardware = {.size = {1 << 20, NETWORK}}, .never_predicted = true, .prepare = prepare,
             .explain = explain, .present = present, .called_twice = true, .answer_points = 13,
-            .clean_points = 6, .proofs = PROOF_ON_GPU, RULES(rules),
+            .clean_points = 6, .proofs = PROOF_ON_GPU,
+            /* The search reaches 5% of the map, and false inputs spoil no more than that. */
+            .proof_percent = 2, RULES(rules),
             .hints = {
                 "Keep the frontier as a list. A launch reads one list and appends to the next, and "
                 "the host copies back its length to size the next launch.",

@@ -223,6 +223,10 @@ static const char *test_atomics(const Evidence *evidence) {
 }
 
 static const char *advise_loads(const Evidence *evidence) {
+    if (2 * evidence->outcomes[OUT].counts.of[COUNTER_GLOBAL_LOAD_SECTORS] >
+        evidence->total.of[COUNTER_GLOBAL_LOAD_SECTORS])
+        return "most of these read `out` back: keep a half-made output in registers or shared "
+               "memory, and store it once at the end";
     if (evidence->total.of[COUNTER_SHARED_LOAD_REQUESTS] == 0)
         return NULL;
     return "too little is reused: let each tile of keys and values serve 16 queries or more, load "

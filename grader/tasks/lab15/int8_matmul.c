@@ -179,6 +179,16 @@ static const char *advise_loads(const Evidence *evidence) {
     return NULL;
 }
 
+/* Lanes that store far apart in c have most likely taken their sums from far apart too. */
+static const char *advise_conflicts(const Evidence *evidence) {
+    const uint64_t *of = evidence->outcomes[C].counts.of;
+    if (of[COUNTER_GLOBAL_STORE_SECTORS] * SECTOR_BYTES <= 3 * of[COUNTER_GLOBAL_STORE_BYTES])
+        return NULL;
+    return "if the conflicts are where sums are read back, let neighbouring lanes take "
+           "neighbouring sums, which also coalesces the stores to c. If they are in a fragment, "
+           "make a slice's rows an odd multiple of 16 bytes long, such as 64 + 16";
+}
+
 static const Rule rules[] = {
     PRODUCTS_RULE(5),
     /* In multiplications a sector: 256 for 2 x 2 fragments loaded from global memory, 512 with
@@ -191,6 +201,7 @@ static const Rule rules[] = {
              "of its warps"},
     {"Fragments without conflicts", .points = 4, .counters = COUNTED(SHARED_LOAD_CONFLICTS),
      .at_most = {FOR_EVERY(1, 16384, MULTIPLICATIONS), FOR_EVERY(1, 32, ELEMENTS_OF(C))},
+     .advise = advise_conflicts,
      .help =
          "a fragment is loaded 16 bytes from each of 8 rows at a time: in both slices, make the "
          "length of a row an odd multiple of 16 bytes, such as 64 + 16"},

@@ -81,7 +81,9 @@ DEFINE_TASK(
         .name = "life", .summary = "Mend a program that plays the Game of Life.",
         PARAMETERS(parameters), CASES(cases), .case_name = "{#0} x {#1}, {2 generation}",
         .hardware = {.size = {4096, 4096, 4}}, .stretched = SIZES(0, 1), .prepare = prepare,
-        MISTAKES(mistakes), .proofs = PROOF_ON_GPU, RULES(rules), .faulty_stub = "e80460c9ead439a6",
+        MISTAKES(mistakes), .proofs = PROOF_ON_GPU,
+        /* Most cells end dead whatever they began as, so false inputs spoil only a quarter. */
+        .proof_percent = 12, RULES(rules), .faulty_stub = "e80460c9ead439a6",
         .hints = {
             "The error names two threads. Are they in the same block? What do the boards that "
             "pass have in common?",
