@@ -29,9 +29,24 @@ compile_plainly() {
         xargs -0 -P "$(nproc)" -I{} nvcc -c -Icommon -I"$lab" {} -o /dev/null
 }
 
-# mark FOLDER: leaves the grader's own peak memory, in kB, in FOLDER.memory.
-mark() {
+start() {
     "$grader" "$work/$1" --results "$work/$1-results" --course none --roster none &>"$work/log" &
+}
+
+all_have_full_marks() {
+    ! tail -n +2 "$work/$1-results/grades.csv" | grep -v ',100,100,ok$'
+}
+
+mark() {
+    start "$1"
+    wait $!
+    all_have_full_marks "$1"
+}
+
+# watch_memory FOLDER: marks it, and leaves the grader's own peak memory, in kB, in FOLDER.memory.
+# Looking takes some of a core, so the runs that have a target of time go without.
+watch_memory() {
+    start "$1"
     local id=$! key value peak=0
     while [[ -d /proc/$id ]]; do
         while read -r key value _; do
@@ -41,7 +56,7 @@ mark() {
     done 2>/dev/null
     wait "$id"
     echo "$peak" >"$work/$1.memory"
-    ! tail -n +2 "$work/$1-results/grades.csv" | grep -v ',100,100,ok$'
+    all_have_full_marks "$1"
 }
 
 # measure NAME COMMAND...: adds "NAME wall user system" to the times.
@@ -57,8 +72,8 @@ make_class tenth $(((size + 9) / 10)) same
 measure nvcc compile_plainly
 measure first mark distinct
 measure rerun mark distinct
-measure same mark same
-mark tenth
+measure same watch_memory same
+watch_memory tenth
 
 echo "$size students, 4 files each, on $(nproc) cores"
 awk '{ wall[$1] = $2; cpu[$1] = $3 + $4 }

@@ -53,7 +53,9 @@ static const char *precompiled(const HostStep *step, Stretch prelude) {
     const Toolchain *toolchain = compilation->toolchain;
     const Digest key = halves_key(step, prelude.begin, (size_t)(prelude.end - prelude.begin));
     const char *entry = cache_path(compilation->arena, toolchain, &key, "prelude");
-    if (cache_holds(entry))
+    /* Its seal takes a fiftieth of a file's whole marking to check. */
+    cache_touch(entry);
+    if (toolchain->cache_is_new ? file_exists(entry) : cache_holds(entry))
         return entry;
     int lock = cache_lock(toolchain, &key);
     bool held = cache_holds(entry) || make_entry(step, prelude, entry);

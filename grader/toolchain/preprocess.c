@@ -139,37 +139,34 @@ static bool suits(const NvccJob *job, Arena *arena, const Expansion *expansion) 
     return *expansion->text != '\0' && !may_hide_an_input(arena, job->folder, expansion->inputs);
 }
 
-/* Either its macros or all else. Both keep the line markers and the count of lines, so a macro is
- * still known to come from a system header, whose warnings the compilers do not show. */
-static char *part_of(Arena *arena, const char *text, bool macros) {
-    char *part = arena_alloc(arena, strlen(text) + 1, 1);
-    char *out = part;
+/* Copies either its macros or all else, and returns the copy's end. Both keep the line markers and
+ * the count of lines, so a macro is still known to come from a system header, whose warnings the
+ * compilers do not show. */
+static char *copy_part(char *out, const char *text, bool macros) {
     for (const char *end; (end = strchr(text, '\n')) != NULL; text = end + 1) {
         bool is_macro = word_starts_with(text, "#define ") || word_starts_with(text, "#undef ");
         if (is_macro == macros || word_starts_with(text, "# "))
             out = mempcpy(out, text, (size_t)(end - text));
         *out++ = '\n';
     }
-    return part;
+    return out;
 }
 
 /* The -include enters the file, so its first marker only renames it. */
 static const char *write_macros(Compilation *compilation, Arena *arena,
                                 const Expansion *expansion) {
-    char *macros = part_of(arena, expansion->text, true);
+    char *macros = arena_alloc(arena, strlen(expansion->text) + 1, 1);
+    size_t size = (size_t)(copy_part(macros, expansion->text, true) - macros);
     strchr(macros, '\n')[-1] = ' ';
     const char *path = tool_path(compilation, MACROS);
-    return file_write_unsynced(path, macros, strlen(macros), 0644) ? path : NULL;
-}
-
-/* `whole`, with `text` in place of a stretch of it. */
-static const char *replaced(Arena *arena, const char *whole, Stretch stretch, const char *text) {
-    return arena_printf(arena, "%.*s%s%s", (int)(stretch.begin - whole), whole, text, stretch.end);
+    return file_write_unsynced(path, macros, size, 0644) ? path : NULL;
 }
 
 static const char *with_text(Arena *arena, const char *whole, const char *old, const char *text) {
     const char *at = strstr(whole, old);
-    return at != NULL ? replaced(arena, whole, (Stretch){at, at + strlen(old)}, text) : NULL;
+    return at != NULL
+               ? arena_printf(arena, "%.*s%s%s", (int)(at - whole), whole, text, at + strlen(old))
+               : NULL;
 }
 
 static bool put_header_back(Arena *arena, const Expansion *expansion, const char *made) {
@@ -180,8 +177,10 @@ static bool put_header_back(Arena *arena, const Expansion *expansion, const char
     const Stretch macros = find_included(text, "/" MACROS ENTERS);
     if (macros.end == NULL)
         return false;
-    text = replaced(arena, text, macros, part_of(arena, expansion->text, false));
-    return file_write_unsynced(made, text, strlen(text), 0644);
+    char *whole = arena_alloc(arena, size + strlen(expansion->text) + 1, 1);
+    char *out = mempcpy(whole, text, (size_t)(macros.begin - text));
+    out = stpcpy(copy_part(out, expansion->text, false), macros.end);
+    return file_write_unsynced(made, whole, (size_t)(out - whole), 0644);
 }
 
 static Preprocessed preprocess(const HostStep *step, const char *made, Arena *arena) {

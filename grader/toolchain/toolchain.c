@@ -121,6 +121,7 @@ const char *toolchain_find_for_marks(Arena *arena, const char *scratch, bool nee
     const char *named = setting("LOCKSTEP_CACHE");
     if (named != NULL)
         return cache_open(arena, named, needs_passage, toolchain);
+    toolchain->cache_is_new = true;
     /* Root's children change user, and keep no capability where they need none. */
     return cache_open(arena, scratch, geteuid() == 0, toolchain);
 }

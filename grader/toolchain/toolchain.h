@@ -22,6 +22,7 @@ typedef struct Toolchain {
 
     const char *cache; /* a folder of this user's alone: see cache.h */
     uint64_t cache_bytes;
+    bool cache_is_new; /* this run made it, so no crash has left an entry half written */
 
     bool for_marks;                 /* a failure may become a recorded mark */
     const Confinement *confinement; /* for every child; NULL until the caller sets it */
