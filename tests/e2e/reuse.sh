@@ -94,8 +94,9 @@ int main(void) {
     return cudaDeviceSynchronize();
 }
 END
+    echo "// $PWD, so that no earlier run has compiled it" >>x.cu
     for _ in "as it is" "with a warning that quotes the header"; do
-        CPATH='' run "$LOCKSTEP" run x.cu
+        CPATH=$PWD/none run "$LOCKSTEP" run x.cu
         expect_status 0
         cp "$OUTPUT" usual
         run "$LOCKSTEP" run x.cu
@@ -108,7 +109,7 @@ END
 test_a_header_in_place_of_one_that_cuda_reads_is_followed() {
     local says='printf("%d\n", WHOSE)'
     mkdir beside included system opt
-    printf '#include <stdio.h>\n#ifndef WHOSE\n#define WHOSE 0\n#endif\nint main(void) { %s; }\n' "$says" |
+    printf '#include <stdio.h>\n#ifndef WHOSE\n#define WHOSE 0\n#endif\nint main(void) { %s; } // %s\n' "$says" "$PWD" |
         tee beside/x.cu >x.cu
     printf '#define WHOSE 1\n#include <cuda_runtime.h>\n' >beside/cuda_runtime.h
     expect_equal 1 "$("$LOCKSTEP" run beside/x.cu)"
