@@ -7,7 +7,7 @@
 #include "judge/program/build.h"
 #include "judge/program/run.h"
 #include "judge/recorded.h"
-#include "judge/retries.h"
+#include "judge/further.h"
 #include "recorder/recorder.h"
 
 #include <errno.h>
@@ -72,7 +72,7 @@ static const Case *further_case_named(Subject *subject, const char *name) {
         return NULL;
     Cases cases = {&subject->options, subject->task, .program = &subject->program};
     cases_run(&cases);
-    wider.cases = retries_with_further_cases(&cases, &subject->arena, &wider.case_count);
+    wider.cases = further_after_cases(&cases, &subject->arena, &wider.case_count);
     cases_free(&cases);
     char *end;
     if (strtoul(name, &end, 10) <= wider.case_count && *end == '\0')

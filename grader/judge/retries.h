@@ -10,7 +10,5 @@
  * which then takes its name. One that meets a limit of the simulator's shows nothing, and is passed
  * over. */
 void retries_run(Cases *cases);
-/* The task's cases, and then those of other sizes that these runs lead to. */
-Case *retries_with_further_cases(Cases *cases, Arena *arena, size_t *count);
 
 #endif

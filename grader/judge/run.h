@@ -10,6 +10,7 @@
 
 /* Of the student's host code, in one case. */
 enum { RUN_CPU_SECONDS = 2, RUN_IDLE_SECONDS = 15, RUN_RUNTIME_CALLS = 20000 };
+#define RUN_MEMORY_BYTES (UINT64_C(256) << 20)
 
 typedef enum RunEnd {
     RUN_RETURNED,    /* the function returned, and the call holds its buffers */
@@ -51,6 +52,14 @@ typedef struct Run {
     const char *device;        /* these two are from hardware */
     HarnessTiming timing;
 } Run;
+
+/* The first reason is kept. */
+static inline void run_end(Run *run, RunEnd end, const char *reason) {
+    if (run->reason)
+        return;
+    run->end = end;
+    run->reason = reason;
+}
 
 void run_case(const RunRequest *request, Run *run);
 void run_free(Run *run);
