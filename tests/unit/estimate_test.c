@@ -151,6 +151,24 @@ START_TEST(launches_past_the_limit_are_taken_to_be_like_the_last) {
 }
 END_TEST
 
+START_TEST(launches_are_thinned_early_only_while_they_are_alike) {
+    enum { LAUNCHES = 1000 };
+    const bool varies = _i == 1;
+    Arena arena = {0};
+    Repeats repeats = {.arena = &arena};
+    unsigned sampled = 0;
+    for (unsigned i = 0; i < LAUNCHES; i++) {
+        LaunchWork work = {.blocks = 8, .lines = &(LineWork){.of = {0}}, .line_count = 1};
+        work.of[WORK_INSTRUCTIONS] = varies && i % 30 == 0 ? 200 : 100;
+        if (!repeats_begin(&repeats, &(Launch){.grid = {8, 1, 1}, .block = {32, 1, 1}}, sampled))
+            repeats_keep(&repeats, &work, ++sampled);
+    }
+    ck_assert(varies ? sampled == LAUNCHES : sampled < LAUNCHES / 10);
+    ck_assert(!repeats_begin(&repeats, &(Launch){.grid = {9, 1, 1}, .block = {32, 1, 1}}, sampled));
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(a_loop_that_counts_nothing_is_left_to_run) {
     Census census = abridged("mov.u32 %r0, 1; A: mul.lo.s32 %r0, %r0, 5; and.b32 %r0, %r0, 0x7FFFF;"
                              "setp.ne.s32 %p0, %r0, 1; @%p0 bra A;",
@@ -285,6 +303,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_loop_that_counts_nothing_is_left_to_run);
     tcase_add_test(tests, a_block_that_takes_most_of_the_limit_stands_for_all);
     tcase_add_test(tests, launches_past_the_limit_are_taken_to_be_like_the_last);
+    tcase_add_loop_test(tests, launches_are_thinned_early_only_while_they_are_alike, 0, 2);
     tcase_add_test(tests, folded_memory_repeats_and_takes_no_room);
     tcase_add_test(tests, each_task_with_a_grid_has_a_current_outline_and_times);
     tcase_add_test(tests, an_outline_is_of_one_size_and_survives_damage);

@@ -1,5 +1,6 @@
-/* Once a rehearsal nears its limit, a kernel that has run is sampled ever less often. A launch that
- * is left out is taken to do, block for block, what the latest sample of its kernel did. */
+/* Once a rehearsal nears its limit, or a kernel's launches have long been alike, it is sampled ever
+ * less often. A launch that is left out is taken to do, block for block, what the latest sample of
+ * its kernel did. */
 #ifndef LOCKSTEP_JUDGE_ESTIMATE_REPEATS_H
 #define LOCKSTEP_JUDGE_ESTIMATE_REPEATS_H
 
