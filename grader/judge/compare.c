@@ -168,11 +168,24 @@ static bool all_zero(const void *bytes, size_t size) {
     return size == 0 || (text[0] == 0 && memcmp(text, text + 1, size - 1) == 0);
 }
 
+/* Most large outputs are whole numbers, and right. */
+static bool is_plainly_right(const Attempt *attempt, int parameter) {
+    const BufferOutcome *outcome = &attempt->outcomes[parameter];
+    const Type *type = type_of(attempt, parameter);
+    size_t count = problem_count(&attempt->problem, parameter);
+    return (type == &type_int || type == &type_unsigned) && count > 0 &&
+           (!outcome->unset || all_zero(outcome->unset, count * sizeof *outcome->unset)) &&
+           !memcmp(outcome->got, attempt->problem.arguments[parameter].expected,
+                   count * type->size);
+}
+
 /* Zeros are never close enough to an answer that is not all zeros, however loose the tolerance. */
 static Mismatch find_mismatch(Attempt *attempt, int parameter) {
     const ProblemArgument *argument = &attempt->problem.arguments[parameter];
     size_t count = problem_count(&attempt->problem, parameter);
     size_t size = type_of(attempt, parameter)->size;
+    if (is_plainly_right(attempt, parameter))
+        return (Mismatch){attempt, parameter, .count = 0};
     bool zeros = all_zero(attempt->outcomes[parameter].got, count * size);
     Mismatch mismatch = {attempt, parameter,
                          .wrong = arena_alloc(attempt->problem.arena, count, sizeof(bool))};

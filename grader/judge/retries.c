@@ -32,6 +32,8 @@ static Retry *add_retry(Retries *retries, size_t index) {
     retry->index = index;
     retry->request = cases_request(retries->cases, &retries->cases->task->cases[index]);
     retry->request.unchecked = true;
+    /* Counting is nearly half of the time, and only a task's own comparison can need it. */
+    retry->request.uncounted = retries->cases->task->compare == NULL;
     return *ARENA_PUSH(&retries->arena, retries->items, retries->count) = retry;
 }
 
@@ -136,22 +138,30 @@ static bool never_ends(const Retry *retry) {
 
 /* Without the checks only effects are seen: a wrong value, or an index that is out of bounds. So
  * one that goes wrong is run again with them, unless it is stretched and would take too long. */
+static bool wants_checks(const Retry *retry) {
+    if (retry->comparison.right)
+        return retry->request.order_seed != 0 &&
+               findings_has(&retry->run.findings, FINDING_OUT_OF_BOUNDS);
+    return retry->request.order_seed != 0 || is_the_tasks_own(retry);
+}
+
 static void run_retry(void *context, size_t index) {
     Retry *retry = ((Retries *)context)->items[index];
     run_and_compare(retry);
-    if (never_ends(retry)) {
+    bool endless = never_ends(retry);
+    bool checked = !endless && wants_checks(retry);
+    /* Help for a wrong answer goes by the counts. */
+    if (checked || (!retry->comparison.right && retry->request.uncounted)) {
+        run_free(&retry->run);
+        retry->comparison = (Comparison){0};
+        retry->request.unchecked = !checked;
+        retry->request.uncounted = false;
+        run_and_compare(retry);
+    }
+    if (endless)
         retry->comparison = (Comparison){
             .message = "a kernel never ends: one of its blocks goes round a loop, and comes back "
                        "with every variable as it was"};
-        return;
-    }
-    if ((retry->request.order_seed == 0 && (!is_the_tasks_own(retry) || retry->comparison.right)) ||
-        (retry->comparison.right && !findings_has(&retry->run.findings, FINDING_OUT_OF_BOUNDS)))
-        return;
-    run_free(&retry->run);
-    retry->comparison = (Comparison){0};
-    retry->request.unchecked = false;
-    run_and_compare(retry);
 }
 
 /* The shape of the wrong elements says something about a size, and nothing about an order. A task

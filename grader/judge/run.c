@@ -59,7 +59,7 @@ static ExecutionOptions execution_options(const RunRequest *request, Run *run) {
                     .disturb = request->disturb,
                     .order_seed = request->order_seed,
                     .unchecked = request->unchecked,
-                    .profile = &run->profile,
+                    .profile = request->uncounted ? NULL : &run->profile,
                     .forecast = request->forecast,
                     .ledger = run->attempt.problem.watch_order ? &run->attempt.ledger : NULL,
                     .timed = run->attempt.problem.predicts_time,
@@ -99,7 +99,8 @@ static void attach(const RunRequest *request, Steward *steward) {
     if (steward->marks_copies)
         buffer_follow_pinned(sim);
     attempt_watch(&run->attempt, sim);
-    witness_attach(&run->witness, &run->attempt.problem, request->thorough, sim);
+    if (!request->uncounted)
+        witness_attach(&run->witness, &run->attempt.problem, request->thorough, sim);
     if (request->seeks_cycle)
         cycle_seek(sim, request->instruction_limit - CYCLE_INSTRUCTIONS, &run->cycles);
 }

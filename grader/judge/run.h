@@ -27,6 +27,7 @@ typedef struct RunRequest {
     unsigned disturb;           /* Disturbance bits */
     uint64_t order_seed;        /* see Launch */
     bool unchecked;             /* leaves out the checks for races and unset values */
+    bool uncounted;             /* leaves out the counters and the witness, so only outputs tell */
     bool second_call;           /* on the simulator: a call with other buffers comes first */
     bool thorough;              /* see Witness */
     uint64_t instruction_limit; /* unused on hardware */
