@@ -4,9 +4,19 @@
 source "$(dirname "$0")/../lib.sh"
 source "$ROOT/tests/answers/checks.sh"
 
+# whole_source ANSWER: its file, or the one that its sed script names, as that edits it.
+whole_source() {
+    local edit=$ANSWERS/whole/$1.sed
+    if [[ -f $edit ]]; then
+        sed -f "$edit" "$ANSWERS/whole/$(sed -n '1s/^# //p' "$edit")"
+    else
+        cat "$ANSWERS/whole/$1.cu"
+    fi
+}
+
 # check_whole ANSWER MARK SAYS NEVER_SAYS
 check_whole() {
-    mark_as "${1%%.*}" <"$ANSWERS/whole/$1.cu"
+    mark_as "${1%%.*}" < <(whole_source "$1")
     if [[ $2 == full ]]; then
         expect_status 0
     else
