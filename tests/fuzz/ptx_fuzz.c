@@ -140,8 +140,10 @@ static void launch_first(Run *run, RuntimeCall *call, const PtxModule *ptx) {
         first->host, .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
         .block = {launch.block.x, launch.block.y, launch.block.z},
         .shared_bytes = launch.dynamic_shared_bytes, .cooperative = launch.grid_workspace != 0};
-    if ((serve_launch(call) != ERROR_NONE || session->sticky != ERROR_NONE) &&
-        run->findings.count == 0)
+    const bool failed = serve_launch(call) != ERROR_NONE || session->sticky != ERROR_NONE;
+    /* Guarding managed memory takes a runner, and there is none. */
+    const bool lost = session->over && session->ending != SESSION_HALTED;
+    if (failed && !lost && run->findings.count == 0)
         abort();
 }
 
