@@ -15,8 +15,8 @@ static void add_repeats(Requests *requests) {
 void requests_begin(Requests *requests, Profile *profile, const Access *access) {
     PtxSpace space = requests->tally.space;
     requests->tally = tally_begin(profile, access);
-    requests->has_cost =
-        access->kind == ACCESS_ATOMIC || tally_sample(&requests->tally) != SAMPLE_NONE;
+    requests->sample = tally_sample(&requests->tally);
+    requests->has_cost = access->kind == ACCESS_ATOMIC || requests->sample != SAMPLE_NONE;
     requests->shape = 0;
     if (requests->tally.space != space)
         requests->lanes = 0;
@@ -56,7 +56,7 @@ bool requests_add(Requests *requests, const Access *access) {
         tally->lanes += lanes_count(access->lanes);
         tally->units += requests->cost.units;
         tally->conflicts += requests->cost.conflicts;
-        return is_new && tally_sample(tally) != SAMPLE_NONE;
+        return is_new && requests->sample != SAMPLE_NONE;
     }
     if (access->texture != NULL) {
         tally->lanes += lanes_count(access->requested);
@@ -66,7 +66,7 @@ bool requests_add(Requests *requests, const Access *access) {
 }
 
 void requests_keep_if_worst(const Requests *requests, const Access *access, LineCounts *line) {
-    RequestSample *worst = &line->worst[tally_sample(&requests->tally)];
+    RequestSample *worst = &line->worst[requests->sample];
     uint32_t cost = requests->cost.units;
     if (cost <= worst->cost)
         return;

@@ -16,6 +16,7 @@ typedef struct Requests {
     Firsts firsts;
     Cost cost;
     bool has_cost;
+    SampleKind sample;
     uint64_t repeats; /* of the last, by whole warps, that are not in the tally yet */
     Tally tally;
 } Requests;
