@@ -23,7 +23,7 @@ typedef struct Access {
     Allocation *memory;
     const struct Texture *texture; /* of a fetch or a surface access, else NULL */
     AccessKind kind;
-    Lanes lanes;
+    Lanes lanes;     /* none only in a fetch: for the border, or a corner with no weight */
     Lanes requested; /* the lanes of the whole request, in its first part; else 0 */
     uint32_t bytes;  /* a lane */
     /* One bit for each octet in which all lanes are active and touch adjacent words, or one place.
