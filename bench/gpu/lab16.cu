@@ -9,8 +9,8 @@ static cudaError_t project(const Bench &bench) {
     std::vector<Triangle> scene(TRIANGLES);
     paint_scene(VALLEY, 1, WIDTH, HEIGHT, scene.data(), TRIANGLES);
     CHECK(cudaMemcpy(bench.in, scene.data(), TRIANGLES * sizeof(Triangle), cudaMemcpyHostToDevice));
-    CONTEST(render, "valley: 40,000 triangles on 2048 x 1536", KERNELS_ONLY,
-            (const Triangle *)bench.in, TRIANGLES, (uchar4 *)bench.out, WIDTH, HEIGHT);
+    CONTEST(render, "40,000 triangles, 2048 x 1536", KERNELS_ONLY, (const Triangle *)bench.in,
+            TRIANGLES, (uchar4 *)bench.out, WIDTH, HEIGHT);
     return cudaSuccess;
 }
 
