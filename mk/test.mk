@@ -4,7 +4,10 @@ UNIT_MAIN := $(BUILD)/obj/tests/unit/main.o
 UNIT_HELPERS := $(filter-out %_test.o $(UNIT_MAIN), \
                   $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c tests/unit/*/*.c)))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call selected,$(UNIT_SOURCES)))
-END_TO_END_TESTS := $(strip $(call selected,$(wildcard tests/e2e/*.sh)))
+# With an empty cache these would take a plain `make test` past 8 minutes. .ci/run has them.
+LONG_TESTS := $(wildcard $(patsubst %,tests/e2e/%.sh,adding_a_task blame eight_labs hardware help student_kit your_course))
+LEFT_OUT := $(if $(ONLY)$(EXCEPT)$(CASE),,$(LONG_TESTS))
+END_TO_END_TESTS := $(filter-out $(LEFT_OUT),$(call selected,$(wildcard tests/e2e/*.sh)))
 
 # Debian's Check is a static library that calls subunit.
 CHECK_LIBRARIES = -lcheck $(if $(findstring /,$(shell $(CC) -B.toolchain/libraries/lib/ -print-file-name=libsubunit.so)),-lsubunit)
@@ -30,6 +33,7 @@ $(BUILD)/tests/term_test: private CHECK_LIBRARIES += \
 test: NEEDS += check
 test: $(UNIT_TESTS) ## Run the tests [ONLY=file] [CASE=name] [CUDA=12] [SANITIZE=1]
 test: $(if $(END_TO_END_TESTS),student-tools $(if $(GRADE_COMMANDS),instructor-tools))
+	@$(if $(LEFT_OUT),echo "Left out for time (EXCEPT=none runs them too): $(notdir $(LEFT_OUT))")
 	@tests/run.sh $(END_TO_END_TESTS) $(UNIT_TESTS)
 
 test-slow: student-tools instructor-tools ## Run the tests that take longer [ONLY=file] [CASE=name]

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, make test CUDA=12]
+        command: [.ci/run, make test CUDA=12 EXCEPT=none]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -10,4 +10,4 @@ copy_checkout
 as_student sh -c 'ldd --version | head -n 1; gcc --version | head -n 1'
 as_student make grade
 as_student make doctor
-as_student make test "$@"
+as_student make test EXCEPT=none "$@"
