@@ -3,11 +3,11 @@
 
 #include "base/file.h"
 #include "judge/case_choice.h"
+#include "judge/further.h"
 #include "judge/glue.h"
 #include "judge/program/build.h"
 #include "judge/program/run.h"
 #include "judge/recorded.h"
-#include "judge/further.h"
 #include "recorder/recorder.h"
 
 #include <errno.h>

@@ -41,6 +41,20 @@ test_a_mended_program_is_not_called_the_best_known() {
     expect_match 'naive [0-9.]+, solution [0-9.]+\. ' unfolded
 }
 
+test_a_solution_that_another_answer_beats_is_not_called_the_best_known() {
+    mark_file "$ROOT"/solutions/lab11-*/block_scan.cu block_scan
+    expect_match 'naive [0-9.]+, solution [0-9.]+\. ' unfolded
+}
+
+# In a table that repeats, every search ends in the same few places, which L1 then holds.
+test_a_search_of_a_large_table_waits_for_memory_as_on_the_card() {
+    local measured
+    measured=$(awk '$1 == "hide_latency" && $2 == "naive" { print $3 }' "$ROOT/bench/gpu.tsv")
+    mark_file "$ROOT/handouts/attempts/lab13-time-and-streams/hide_latency.cu" hide_latency
+    expect_text "to hide the wait for memory" unfolded
+    expect_less "$measured" "$(awk "BEGIN { print 1.5 * $(figure About) }")"
+}
+
 # Forty launches of pow are more than can all be sampled.
 test_a_dear_function_in_many_launches_is_timed_and_named_at_its_line() {
     sed 's/float dy = .*/& charge.z = pow(charge.z, 2.0) * 0 + charge.z;/' \
