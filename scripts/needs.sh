@@ -121,8 +121,8 @@ have_cuda_header() {
 have_header() {
     local flags
     read -ra flags <<<"${CPPFLAGS:-}"
-    printf '#include <%s>\n#if !(%s)\n#error too old\n#endif\n' "$1" "$2" |
-        "${compiler[@]}" -isystem .toolchain/libraries/include "${flags[@]}" -E -x c -
+    "${compiler[@]}" -isystem .toolchain/libraries/include "${flags[@]}" -E -x c - \
+        <<<"$(printf '#include <%s>\n#if !(%s)\n#error too old\n#endif' "$1" "$2")"
 }
 
 have_libfuzzer() {
