@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -16,15 +15,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* gcc says so in the first way, and clang in the second. */
-#if defined(__SANITIZE_ADDRESS__)
-#define IS_SANITIZED true
-#elif defined(__has_feature)
-#define IS_SANITIZED __has_feature(address_sanitizer)
-#else
-#define IS_SANITIZED false
-#endif
 
 enum { OURS, THEIRS };
 enum { OUTPUT, ERRORS, SOCKET, LIFELINE, REPORT, CHANNEL_COUNT };
@@ -140,11 +130,11 @@ static bool set_limits(const ProcessLimits *limits) {
 }
 
 static void reset_signals(void) {
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
 }
 
 /* The death signal reaches the child alone, and nvcc's own children would live on. So the group
@@ -182,49 +172,17 @@ static void execute(const ProcessSpec *spec, const char *const *environment) {
     }
 }
 
-typedef struct Birth {
-    const ProcessSpec *spec;
-    const Channels *channels;
-    const char *const *environment;
-    pid_t parent;
-} Birth;
-
-static int become_child(void *context) {
-    const Birth *birth = context;
-    const ProcessSpec *spec = birth->spec;
-    const Channels *channels = birth->channels;
+static _Noreturn void become_child(const ProcessSpec *spec, const Channels *channels,
+                                   const char *const *environment, pid_t parent) {
     int report = channels->ends[REPORT][THEIRS];
     if (place_descriptors(spec, channels)) {
         report = REPORT_DESCRIPTOR;
-        if (prepare(spec, birth->parent))
-            execute(spec, birth->environment);
+        if (prepare(spec, parent))
+            execute(spec, environment);
     }
     int error = errno == 0 ? EPERM : errno;
     descriptor_write(report, &error, sizeof error);
     _exit(1);
-}
-
-/* After a fork, every page that our threads then write costs a fault. So a child borrows our memory
- * until its exec, as in posix_spawn, and none of our handlers may run in it. A confinement's hook
- * allocates, and AddressSanitizer cannot follow the change of stack, so those get a copy. */
-static pid_t start(Birth *birth, Arena *arena) {
-    enum { STACK_BYTES = 64 << 10 };
-    if (birth->spec->confinement != NULL || IS_SANITIZED) {
-        pid_t id = fork();
-        return id == 0 ? become_child(birth) : id;
-    }
-    /* execvpe copies the arguments' pointers to the stack, if the file is a bare script. */
-    size_t bytes = STACK_BYTES;
-    for (const char *const *word = birth->spec->argv; *word != NULL; word++)
-        bytes += sizeof(max_align_t);
-    char *stack = arena_alloc(arena, bytes, 1);
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    pid_t id = clone(become_child, stack + bytes, CLONE_VM | CLONE_VFORK | SIGCHLD, birth);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    return id;
 }
 
 bool spawn_child(const ProcessSpec *spec, Child *child) {
@@ -232,8 +190,10 @@ bool spawn_child(const ProcessSpec *spec, Child *child) {
     const char *const *environment = make_environment(&arena, spec);
     Channels channels;
     memset(&channels, -1, sizeof channels);
-    Birth birth = {spec, &channels, environment, getpid()};
-    pid_t id = open_channels(spec, &channels) ? start(&birth, &arena) : -1;
+    pid_t parent = getpid();
+    pid_t id = open_channels(spec, &channels) ? fork() : -1;
+    if (id == 0)
+        become_child(spec, &channels, environment, parent);
     int error = id < 0 ? errno : 0;
     arena_free(&arena);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
