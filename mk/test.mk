@@ -5,7 +5,8 @@ UNIT_HELPERS := $(filter-out %_test.o $(UNIT_MAIN), \
                   $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c tests/unit/*/*.c)))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(call selected,$(UNIT_SOURCES)))
 # With an empty cache these would take a plain `make test` past 8 minutes. .ci/run has them.
-LONG_TESTS := $(wildcard $(patsubst %,tests/e2e/%.sh,adding_a_task blame eight_labs hardware help student_kit your_course))
+LONG_TESTS := $(wildcard $(patsubst %,tests/e2e/%.sh, \
+                adding_a_task answers blame eight_labs handouts hardware help student_kit your_course))
 LEFT_OUT := $(if $(ONLY)$(EXCEPT)$(CASE),,$(LONG_TESTS))
 END_TO_END_TESTS := $(filter-out $(LEFT_OUT),$(call selected,$(wildcard tests/e2e/*.sh)))
 
