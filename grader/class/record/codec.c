@@ -2,6 +2,7 @@
 #include "class/record/codec.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/output.h"
 
 #include <jansson.h>
@@ -47,6 +48,12 @@ void codec_text(Codec *codec, const char *key, const char **text) {
         *text = text_of(codec, key, field(codec, key));
     else
         json_object_set_new(codec->object, key, string_of(codec->arena, *text));
+}
+
+void codec_hash(Codec *codec, const char *key, const char **hash) {
+    codec_text(codec, key, hash);
+    size_t length = strspn(*hash, "0123456789abcdef");
+    codec_expect(codec, length == 2 * HASH_BYTES && !(*hash)[length], key, "is no hash");
 }
 
 void codec_flag(Codec *codec, const char *key, bool *flag) {

@@ -29,6 +29,8 @@ const char *codec_load(Arena *arena, const char *path, Describe *describe, void 
 const char *codec_save(Arena *arena, const char *path, Describe *describe, const void *item);
 
 void codec_text(Codec *codec, const char *key, const char **text);
+/* A SHA-256 in hex, which is thus safe as the name of a file. */
+void codec_hash(Codec *codec, const char *key, const char **hash);
 void codec_flag(Codec *codec, const char *key, bool *flag);
 /* Neither of these two may be negative. */
 void codec_int(Codec *codec, const char *key, int *number);

@@ -116,6 +116,9 @@ Outcome outcome_of_result(Arena *arena, const TaskResult *result, const char *fo
 /* For a task that the judge never saw, or gave no answer on. */
 Outcome outcome_of_verdict(Arena *arena, const Task *task, Verdict verdict, const char *summary);
 
+/* The Describe of an Outcome. */
+void outcome_describe(Codec *codec, void *item);
+
 /* How the summary ends where a hosted grader's deadline has struck. */
 #define OUT_OF_TIME "The grader's time ran out. The instructor can allow more with --deadline."
 
