@@ -1,4 +1,4 @@
--- Bar charts of measured and predicted times. Only a bar that beats the naive one is green.
+-- Bar charts of measured times. Only a bar that beats the naive one is green.
 local Canvas = require 'tools.canvas'
 local files = require 'tools.files'
 local measurements = require 'tools.measurements'
@@ -114,27 +114,10 @@ local function task_bars(times, labels)
     end)
 end
 
----@param tasks Task[]
----@param times_of fun(task: string): pandoc.List<Time>
----@param labels table<string, string>
----@param footnote string with %s for the card
----@return Canvas? nil if no task has two times
-local function draw_tasks(tasks, times_of, labels, footnote)
-    local bars, device = pandoc.List(), nil
-    for _, task in ipairs(tasks) do
-        local times = times_of(task.name)
-        if #times > 1 then
-            bars:extend(task_bars(times, labels))
-            device = times[1].device
-        end
-    end
-    return device and draw_bars(bars, footnote:format(device) .. ' Each task has its own scale.')
-end
-
 --- The tasks' measured variants. Each line of `text` is "task.variant: label".
 ---@param tasks Task[]
 ---@param text string
----@return Canvas?
+---@return Canvas? nil if no task has two times
 function charts.speedups(tasks, text)
     local labels = {}
     for _, line in ipairs(text == '' and {} or files.split(text, '\n')) do
@@ -142,18 +125,15 @@ function charts.speedups(tasks, text)
         measurements.measured_time(assert(task, 'not "task.variant: label": ' .. line), variant)
         labels[task .. '.' .. variant] = label
     end
-    return draw_tasks(tasks, measurements.measured_times, labels, 'Measured on an %s.')
-end
-
---- The predicted times of the tasks' naive answers and solutions.
----@param tasks Task[]
----@return Canvas?
-function charts.predicted(tasks)
-    local labels = {}
+    local bars, device = pandoc.List(), nil
     for _, task in ipairs(tasks) do
-        labels[task.name .. '.solution'] = 'model solution'
+        local times = measurements.measured_times(task.name)
+        if #times > 1 then
+            bars:extend(task_bars(times, labels))
+            device = times[1].device
+        end
     end
-    return draw_tasks(tasks, measurements.predicted_times, labels, 'Predicted for an %s.')
+    return device and draw_bars(bars, ('Measured on an %s. Each task has its own scale.'):format(device))
 end
 
 return charts

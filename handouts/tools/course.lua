@@ -92,7 +92,7 @@ end
 ---@param root string
 ---@param path string within any one of its folders
 ---@return string? the whole path
-function course.file_of_any_lab(root, path)
+local function file_of_any_lab(root, path)
     return (pandoc.List(files.exists(root) and pandoc.system.list_directory(root) or {})
         :map(function(folder) return ('%s/%s/%s'):format(root, folder, path) end):find_if(files.exists))
 end
@@ -134,9 +134,9 @@ end
 ---@param name string
 ---@return boolean
 function course.may_be_absent(name)
-    return (course.file_of_any_lab('solutions', name .. '.cu')
-        or course.file_of_any_lab(files.COURSE .. '/labs', name .. '.cu')
-        or course.file_of_any_lab(files.COURSE .. '/labs', name)) ~= nil
+    return (file_of_any_lab('solutions', name .. '.cu')
+        or file_of_any_lab(files.COURSE .. '/labs', name .. '.cu')
+        or file_of_any_lab(files.COURSE .. '/labs', name)) ~= nil
 end
 
 --- The grader's words as print: plain text, in which backticks mark code and 3 x 4 is a size.

@@ -132,10 +132,6 @@ function directives.speedups(text, attributes)
     return figure('speedups', charts.speedups(charted_tasks(attributes), labels or ''), caption or text)
 end
 
-function directives.predicted(text, attributes)
-    return figure('predicted', charts.predicted(charted_tasks(attributes)), text)
-end
-
 function directives.screenshot(text, attributes)
     local path, caption, description = text:match '^(%S+): (.-)\n\n(.+)$'
     local file = CHAPTER .. '-' .. pandoc.path.filename(path)
@@ -168,10 +164,7 @@ end
 ---@param code pandoc.Code
 ---@return pandoc.Inline?
 local function expand_number(code)
-    if code.classes:includes 'measured' then
-        return pandoc.Str(measurements.measured(code.text))
-    end
-    return code.classes:includes 'predicted' and pandoc.Str(measurements.predicted(code.text)) or nil
+    return code.classes:includes 'measured' and pandoc.Str(measurements.measured(code.text)) or nil
 end
 
 --- Numbers a task's heading, and follows it with the task's file and declaration.

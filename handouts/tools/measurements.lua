@@ -1,5 +1,4 @@
--- Figures measured on real GPUs, and times predicted for them. None is typed by hand.
-local course = require 'tools.course'
+-- Figures measured on real GPUs. None is typed by hand.
 local files = require 'tools.files'
 
 ---@class Time
@@ -43,52 +42,13 @@ function measurements.measured_times(task)
     end)
 end
 
----@param times pandoc.List<Time>
----@param variant string
----@return number?
-local function milliseconds_of(times, variant)
-    local time = times:find_if(function(time) return time.variant == variant end)
-    return time and time.milliseconds
-end
-
 ---@param task string
 ---@param variant string
 ---@return number
 function measurements.measured_time(task, variant)
-    return milliseconds_of(measurements.measured_times(task), variant)
+    local time = measurements.measured_times(task):find_if(function(time) return time.variant == variant end)
+    return time and time.milliseconds
         or error(('%s times no variant %s of %s'):format(TASK_TIMES, variant, task), 0)
-end
-
---- From TASK.times, for the first card there. Without a naive answer there is only the solution's.
----@param task string
----@return pandoc.List<Time>
-function measurements.predicted_times(task)
-    local path = course.file_of_any_lab('grader/tasks', task .. '.times')
-        or course.file_of_any_lab(files.COURSE .. '/tasks', task .. '.times')
-    local text = path and files.read(path) or ''
-    local naive, solution, device = text:match '\ntime (%S+) (%S+) ([^\n]+)'
-    local size = text:match '\nfor ([^\n]+)' or ''
-    return pandoc.List { { 'naive', naive }, { 'solution', solution } }:map(function(pair)
-        return { task = task, variant = pair[1], milliseconds = tonumber(pair[2] or 0), size = size, device = device }
-    end):filter(function(time) return time.milliseconds > 0 end)
-end
-
----@param task string
----@param variant string
----@return number
-local function predicted_time(task, variant)
-    return milliseconds_of(measurements.predicted_times(task), variant)
-        or error(('%s.times predicts no %s: it has naive and solution, from make times'):format(task, variant), 0)
-end
-
----@param expression string
----@param value_of fun(name: string, variant: string?): number
----@return string
-local function evaluate(expression, value_of)
-    local arithmetic = expression:gsub('%f[%w_]([%a_][%w_]*)%.?([%w_]*)', function(name, variant)
-        return ('%.17e'):format(value_of(name, variant ~= '' and variant or nil))
-    end)
-    return measurements.rounded(assert(load('return ' .. arithmetic, expression, 't', {}))())
 end
 
 --- Works out arithmetic on the recording's rows and the tasks' times, such as "latency_l2 / 4" or
@@ -96,16 +56,14 @@ end
 ---@param expression string
 ---@return string
 function measurements.measured(expression)
-    return expression == 'device' and measurements.device() or evaluate(expression, function(name, variant)
-        return variant and measurements.measured_time(name, variant) or tonumber(measurements.recorded(name).value)
+    if expression == 'device' then
+        return measurements.device()
+    end
+    local arithmetic = expression:gsub('%f[%w_]([%a_][%w_]*)%.?([%w_]*)', function(name, variant)
+        return ('%.17e'):format(variant ~= '' and measurements.measured_time(name, variant)
+            or tonumber(measurements.recorded(name).value))
     end)
-end
-
---- The same for predicted milliseconds.
----@param expression string
----@return string
-function measurements.predicted(expression)
-    return evaluate(expression, predicted_time)
+    return measurements.rounded(assert(load('return ' .. arithmetic, expression, 't', {}))())
 end
 
 return measurements

@@ -25,12 +25,11 @@ filled_in() {
     pandoc --wrap=none --to=plain "$SCRATCH/work/sample.json" -o page
 }
 
-test_numbers_come_from_the_recorded_and_predicted_times() {
-    local measured predicted
+test_numbers_come_from_the_recorded_times() {
+    local measured
     measured=$(awk '$1 == "histogram" && $2 == "naive" { printf "%.0f", $3 }' "$ROOT/bench/gpu.tsv")
-    predicted=$(awk '$1 == "time" { printf "%.0f", $2; exit }' "$ROOT/grader/tasks/lab10/histogram.times")
-    filled_in '~histogram.naive~{.measured} or ~histogram.naive~{.predicted} ms.'
-    expect_equal "Sample $measured or $predicted ms." "$(xargs <page)"
+    filled_in '~histogram.naive~{.measured} ms.'
+    expect_equal "Sample $measured ms." "$(xargs <page)"
 }
 
 # The two stencils are slower through a texture, and the picture's colours must say so.
@@ -54,6 +53,7 @@ test_answers_come_last() {
 refused() {
     need pandoc typst
     printf '# Faulty\n\n%b\n' "${1//\~/\`}" >faulty.md
+    rm -f "$BUILT/handouts/faulty.pdf"
     run kit_make "VPATH=$PWD" "HANDOUTS_WORK=$SCRATCH/work" "${BUILD:-build}/handouts/faulty.pdf"
     expect_failure
     expect_text "$2"
@@ -70,7 +70,6 @@ a_lost_task|## Gone {task=gone}|no task named gone
 a_misplaced_task|## Reverse {task=reverse}|needs a section for each of these tasks
 a_lost_measurement|~gone~{.measured}|has no row named gone
 a_lost_variant|~reduce.gone~{.measured}|times no variant gone of reduce
-a_lost_prediction|~reduce.cub~{.predicted}|predicts no cub
 a_lost_first_line|~~~{.run first=gone}\necho here\n~~~|should print "gone"
 a_failing_command|~~~run\nfalse\n~~~|should succeed
 another_message|~~~{.mistake says=[leak]}\nlab3 no_barrier\n~~~|should report [leak]
