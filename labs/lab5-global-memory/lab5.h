@@ -13,8 +13,8 @@
 extern "C" {
 #endif
 
-/* sums[row] = matrix[row][0] + ... + matrix[row][columns - 1]. `sums` starts with no values in it.
- */
+/* sums[row] = matrix[row][0] + ... + matrix[row][columns - 1].
+ * `sums` starts with no values in it. */
 cudaError_t row_sums(const float *matrix, float *sums, int rows, int columns);
 
 /* A bead on a plucked string. It moves up and down, pulled by the beads on either side. */
@@ -27,8 +27,8 @@ typedef struct Particle {
 
 /* Advances the beads by `steps` steps, at least 1. In each step, first for every bead
  *     velocity += TIME_STEP * (left + right - 2 * height) / mass
- * where left and right are the heights of its neighbours, or 0 beyond either end; then for every
- * bead
+ * where left and right are the heights of its neighbours, or 0 beyond either end;
+ * then for every bead
  *     height += TIME_STEP * velocity
  * The other fields keep their values. */
 cudaError_t particles(Particle *beads, int count, int steps);
