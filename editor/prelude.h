@@ -5,6 +5,11 @@
 
 #if __has_include(<crt/host_defines.h>)
 #include <__clang_cuda_runtime_wrapper.h>
+/* CUDA 12 makes this a whole attribute, but GCC's library writes it inside one. */
+#ifdef __noinline__
+#undef __noinline__
+#define __noinline__
+#endif
 /* nvcc gives host code these too. */
 template <class T, class U> auto min(T a, U b) -> decltype(a + b) {
     return a < b ? a : b;
