@@ -3,8 +3,17 @@
 
 #include <signal.h>
 
-#define ONE_OF(random, ...) \
-    ((const uint64_t[]){__VA_ARGS__})[random_next(random) % (sizeof((uint64_t[]){__VA_ARGS__}) / 8)]
+#define ONE_OF(choices, ...) \
+    ((const uint64_t[]){__VA_ARGS__})[choose(choices, 0, sizeof((uint64_t[]){__VA_ARGS__}) / 8 - 1)]
+
+typedef struct Choices {
+    const uint8_t *bytes;
+    size_t taken;
+} Choices;
+
+static int choose(Choices *choices, int low, int high) {
+    return low + choices->bytes[choices->taken++ % CHOICE_COUNT] % (high - low + 1);
+}
 
 uint64_t *things_place(Things *things, CallKind kind, const WireCall *call) {
     if (call->node.action == NODE_ADD)
@@ -89,114 +98,115 @@ WireCall calls_usual(CallKind kind, uint8_t form, const Things *things) {
     return call;
 }
 
-static uint64_t some_pointer(const Things *things, Random *random) {
+static uint64_t some_pointer(const Things *things, Choices *choices) {
     const uint64_t *memory = things->memory;
-    return ONE_OF(random, memory[MEMORY_DEVICE], memory[MEMORY_PITCHED], memory[MEMORY_MANAGED],
+    return ONE_OF(choices, memory[MEMORY_DEVICE], memory[MEMORY_PITCHED], memory[MEMORY_MANAGED],
                   memory[MEMORY_PINNED], HOST, things->any);
 }
 
-static WireRoom some_room(const Things *things, Random *random) {
-    return (WireRoom){ONE_OF(random, 0, 0, 4, 8, 1024), ONE_OF(random, 0, things->memory[0]),
-                      (uint32_t)random_int(random, ROOM_UNKNOWN, ROOM_FRAME)};
+static WireRoom some_room(const Things *things, Choices *choices) {
+    return (WireRoom){ONE_OF(choices, 0, 0, 4, 8, 1024), ONE_OF(choices, 0, things->memory[0]),
+                      (uint32_t)choose(choices, ROOM_UNKNOWN, ROOM_FRAME)};
 }
 
-static WireSide some_side(const Things *things, Random *random) {
-    WireSide side = {.pitch = ONE_OF(random, 16, 32, 512), .rows = 4};
-    side.form = (uint32_t)ONE_OF(random, SIDE_POINTER, SIDE_POINTER, SIDE_SYMBOL, SIDE_ARRAY);
+static WireSide some_side(const Things *things, Choices *choices) {
+    WireSide side = {.pitch = ONE_OF(choices, 16, 32, 512), .rows = 4};
+    side.form = (uint32_t)ONE_OF(choices, SIDE_POINTER, SIDE_POINTER, SIDE_SYMBOL, SIDE_ARRAY);
     side.address = side.form == SIDE_ARRAY    ? things->memory[MEMORY_ARRAY]
-                   : side.form == SIDE_SYMBOL ? ONE_OF(random, VARIABLE, CONSTANT)
-                                              : some_pointer(things, random);
-    side.x = ONE_OF(random, 0, 0, 0, 1, 4);
-    side.room = some_room(things, random);
+                   : side.form == SIDE_SYMBOL ? ONE_OF(choices, VARIABLE, CONSTANT)
+                                              : some_pointer(things, choices);
+    side.x = ONE_OF(choices, 0, 0, 0, 1, 4);
+    side.room = some_room(things, choices);
     return side;
 }
 
-static WireFormat some_format(Random *random) {
+static WireFormat some_format(Choices *choices) {
     static const WireFormat formats[] = {
         {{32, 0, 0, 0}, 2}, {{8, 8, 8, 8}, 1}, {{16, 16, 0, 0}, 0}, {{32, 0, 0, 0}, 0}};
-    return formats[random_int(random, 0, 3)];
+    return formats[choose(choices, 0, 3)];
 }
 
-static void vary_copy(WireCopy *copy, const Things *things, Random *random) {
-    copy->to = some_side(things, random);
-    copy->from = some_side(things, random);
-    copy->shape = (uint32_t)random_int(random, COPY_LINEAR, COPY_3D);
-    copy->width = ONE_OF(random, 0, 4, 16, 16, 32, 1024);
-    copy->height = copy->shape >= COPY_2D ? ONE_OF(random, 0, 2, 4, 8) : 1;
-    copy->depth = copy->shape == COPY_3D ? ONE_OF(random, 1, 2) : 1;
-    copy->direction = (uint32_t)ONE_OF(random, 0, 1, 2, 3, 4, 4, 4);
-    copy->value = (int32_t)ONE_OF(random, 0, 1, 300);
+static void vary_copy(WireCopy *copy, const Things *things, Choices *choices) {
+    copy->to = some_side(things, choices);
+    copy->from = some_side(things, choices);
+    copy->shape = (uint32_t)choose(choices, COPY_LINEAR, COPY_3D);
+    copy->width = ONE_OF(choices, 0, 4, 16, 16, 32, 1024);
+    copy->height = copy->shape >= COPY_2D ? ONE_OF(choices, 0, 2, 4, 8) : 1;
+    copy->depth = copy->shape == COPY_3D ? ONE_OF(choices, 1, 2) : 1;
+    copy->direction = (uint32_t)ONE_OF(choices, 0, 1, 2, 3, 4, 4, 4);
+    copy->value = (int32_t)ONE_OF(choices, 0, 1, 300);
 }
 
-static void vary_texture(WireTexture *texture, const Things *things, Random *random) {
-    texture->resource = (uint32_t)ONE_OF(random, 0, 2, 3);
+static void vary_texture(WireTexture *texture, const Things *things, Choices *choices) {
+    texture->resource = (uint32_t)ONE_OF(choices, 0, 2, 3);
     texture->address =
-        texture->resource == 0 ? things->memory[MEMORY_ARRAY] : some_pointer(things, random);
-    texture->width = ONE_OF(random, 8, 256, 4096);
-    texture->pitch = ONE_OF(random, 32, 512, 20);
-    texture->format = some_format(random);
-    texture->filter = (uint32_t)ONE_OF(random, 0, 0, 1);
-    texture->read_mode = (uint32_t)ONE_OF(random, 0, 0, 1);
-    texture->surface = (uint32_t)ONE_OF(random, 0, 0, 0, 1);
+        texture->resource == 0 ? things->memory[MEMORY_ARRAY] : some_pointer(things, choices);
+    texture->width = ONE_OF(choices, 8, 256, 4096);
+    texture->pitch = ONE_OF(choices, 32, 512, 20);
+    texture->format = some_format(choices);
+    texture->filter = (uint32_t)ONE_OF(choices, 0, 0, 1);
+    texture->read_mode = (uint32_t)ONE_OF(choices, 0, 0, 1);
+    texture->surface = (uint32_t)ONE_OF(choices, 0, 0, 0, 1);
 }
 
-static void vary_blas(WireBlas *blas, const Things *things, Random *random) {
-    const uint32_t type = (uint32_t)ONE_OF(random, ELEMENT_FLOAT, ELEMENT_DOUBLE, ELEMENT_HALF,
+static void vary_blas(WireBlas *blas, const Things *things, Choices *choices) {
+    const uint32_t type = (uint32_t)ONE_OF(choices, ELEMENT_FLOAT, ELEMENT_DOUBLE, ELEMENT_HALF,
                                            ELEMENT_INT8, ELEMENT_BFLOAT16);
     blas->a.type = blas->b.type = type;
-    blas->c.type = (uint32_t)ONE_OF(random, type, type, ELEMENT_FLOAT, ELEMENT_INT32);
+    blas->c.type = (uint32_t)ONE_OF(choices, type, type, ELEMENT_FLOAT, ELEMENT_INT32);
     blas->scalar_type = blas->c.type;
-    blas->a.operation = (uint32_t)random_int(random, 0, 1);
-    blas->c.address = some_pointer(things, random);
-    blas->alpha = blas->beta = ONE_OF(random, HOST, things->memory[MEMORY_DEVICE]);
-    blas->batches = random_int(random, 1, 2);
+    blas->a.operation = (uint32_t)choose(choices, 0, 1);
+    blas->c.address = some_pointer(things, choices);
+    blas->alpha = blas->beta = ONE_OF(choices, HOST, things->memory[MEMORY_DEVICE]);
+    blas->batches = choose(choices, 1, 2);
 }
 
 /* The block's depth picks what the kernel does. */
-static void vary_launch(WireLaunch *launch, Random *random) {
-    launch->grid[0] = (uint32_t)ONE_OF(random, 1, 1, 2, 16, 5000);
-    launch->block[2] = (uint32_t)random_int(random, 1, 4);
+static void vary_launch(WireLaunch *launch, Choices *choices) {
+    launch->grid[0] = (uint32_t)ONE_OF(choices, 1, 1, 2, 16, 5000);
+    launch->block[2] = (uint32_t)choose(choices, 1, 4);
     launch->cooperative = launch->grid[0] == 5000;
-    launch->attribute = random_int(random, 8, 9);
-    launch->value = (int32_t)ONE_OF(random, 50, 65536, 1 << 20);
+    launch->attribute = choose(choices, 8, 9);
+    launch->value = (int32_t)ONE_OF(choices, 50, 65536, 1 << 20);
 }
 
-void calls_vary(CallKind kind, WireCall *call, const Things *things, Random *random) {
-    call->stream = ONE_OF(random, call->stream, things->stream);
-    call->host_work = ONE_OF(random, 0, 1000000);
+void calls_vary(CallKind kind, WireCall *call, const Things *things, const Step *step) {
+    Choices *choices = &(Choices){.bytes = step->choices};
+    call->stream = ONE_OF(choices, call->stream, things->stream);
+    call->host_work = ONE_OF(choices, 0, 1000000);
     if (kind == CALL_ALLOCATE) {
-        call->allocation.kind = (uint32_t)random_int(random, MEMORY_DEVICE, MEMORY_PINNED);
+        call->allocation.kind = (uint32_t)choose(choices, MEMORY_DEVICE, MEMORY_PINNED);
     } else if (kind == CALL_COPY || kind == CALL_FILL) {
-        vary_copy(&call->copy, things, random);
+        vary_copy(&call->copy, things, choices);
     } else if (kind == CALL_ALLOCATE_ARRAY) {
-        call->array.format = some_format(random);
+        call->array.format = some_format(choices);
     } else if (kind == CALL_CREATE_TEXTURE) {
-        vary_texture(&call->texture, things, random);
+        vary_texture(&call->texture, things, choices);
     } else if (kind == CALL_DESTROY_TEXTURE) {
         call->pointer.address = things->texture;
     } else if (kind == CALL_BLAS) {
-        vary_blas(&call->blas, things, random);
+        vary_blas(&call->blas, things, choices);
     } else if (kind == CALL_RANDOM) {
-        call->random.address = some_pointer(things, random);
-        call->random.is_double = (uint32_t)random_int(random, 0, 1);
+        call->random.address = some_pointer(things, choices);
+        call->random.is_double = (uint32_t)choose(choices, 0, 1);
     } else if (kind >= CALL_OPEN_LIBRARY) {
-        call->library.key = (uint32_t)random_int(random, 0, LIBRARY_KEY_COUNT - 1);
-        call->library.value = ONE_OF(random, 0, 1, 2, 3, things->stream);
+        call->library.key = (uint32_t)choose(choices, 0, LIBRARY_KEY_COUNT - 1);
+        call->library.value = ONE_OF(choices, 0, 1, 2, 3, things->stream);
     } else if (kind >= CALL_LAUNCH && kind < CALL_BEGIN_CAPTURE) {
-        vary_launch(&call->launch, random);
+        vary_launch(&call->launch, choices);
     } else if (kind == CALL_CRASH) {
-        call->crash.address = some_pointer(things, random);
-        call->crash.signal = (int32_t)ONE_OF(random, SIGSEGV, SIGSEGV, SIGABRT, SIGXCPU);
-        call->crash.writes = (uint32_t)random_int(random, 0, 1);
+        call->crash.address = some_pointer(things, choices);
+        call->crash.signal = (int32_t)ONE_OF(choices, SIGSEGV, SIGSEGV, SIGABRT, SIGXCPU);
+        call->crash.writes = (uint32_t)choose(choices, 0, 1);
     } else if (kind == CALL_SET_OPTION || kind == CALL_GET_OPTION) {
-        call->setting.key = (int32_t)ONE_OF(random, 0, OPTION_CACHE_CONFIG);
-        call->setting.key += random_int(random, 0, 4);
+        call->setting.key = (int32_t)ONE_OF(choices, 0, OPTION_CACHE_CONFIG);
+        call->setting.key += choose(choices, 0, 4);
     } else if (kind == CALL_ADVISE) {
-        call->advice = (WireAdvice){some_pointer(things, random), 1024, .prefetches = true};
-        call->advice.device = random_int(random, -1, 0);
+        call->advice = (WireAdvice){some_pointer(things, choices), 1024, .prefetches = true};
+        call->advice.device = choose(choices, -1, 0);
     } else if (kind == CALL_SYSTEM_ACCESS || (kind >= CALL_FREE && kind < CALL_COPY)) {
-        call->pointer.address = some_pointer(things, random);
-        call->pointer.room = some_room(things, random);
-        call->pointer.kind = (uint32_t)ONE_OF(random, MEMORY_DEVICE, MEMORY_PINNED);
+        call->pointer.address = some_pointer(things, choices);
+        call->pointer.room = some_room(things, choices);
+        call->pointer.kind = (uint32_t)ONE_OF(choices, MEMORY_DEVICE, MEMORY_PINNED);
     }
 }

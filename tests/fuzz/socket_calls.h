@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_TESTS_FUZZ_SOCKET_CALLS_H
 #define LOCKSTEP_TESTS_FUZZ_SOCKET_CALLS_H
 
-#include "base/random.h"
+#include "socket_step.h"
 #include "wire/calls.h"
 
 /* Addresses in the runner. */
@@ -21,6 +21,6 @@ uint64_t *things_place(Things *things, CallKind kind, const WireCall *call);
 /* A valid call, of which `form` picks one of a few. */
 WireCall calls_usual(CallKind kind, uint8_t form, const Things *things);
 /* Changes a usual call in several fields at once, to values that go together. */
-void calls_vary(CallKind kind, WireCall *call, const Things *things, Random *random);
+void calls_vary(CallKind kind, WireCall *call, const Things *things, const Step *step);
 
 #endif

@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { RAW_STEP = 0xFF, CRASHING = 0x80, VARIED = 0x80, KEPT_RESULTS = 8, MOST_STEPS = 64 };
+enum { KEPT_RESULTS = 8 };
 
 static const char ptx[] =
     ".version 8.0\n.target sm_75\n.address_size 64\n"
@@ -29,23 +29,29 @@ static const char ptx[] =
 
 typedef struct Runner {
     int socket;
+    Start start;
     const uint8_t *next, *end;
+    Step step;
     uint64_t results[KEPT_RESULTS]; /* the latest first */
     Things things;
     uint64_t *place; /* for the first result of the call that is being made; then NULL */
-    bool crashes;    /* when it is next asked for its memory */
     uint8_t buffer[sizeof(WireRows) + WIRE_CHUNK_BYTES];
 } Runner;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static uint8_t take_byte(Runner *runner) {
-    return runner->next < runner->end ? *runner->next++ : 0;
+/* What the input lacks stays zero. */
+static void take(Runner *runner, void *into, size_t size) {
+    const size_t left = (size_t)(runner->end - runner->next);
+    memset(into, 0, size);
+    size = size < left ? size : left;
+    memcpy(into, runner->next, size);
+    runner->next += size;
 }
 
-static uint64_t take_value(Runner *runner) {
-    uint8_t form = take_byte(runner);
-    uint64_t small = take_byte(runner);
+static uint64_t value_of(const Runner *runner, OddValue value) {
+    const uint8_t form = value.form;
+    const uint64_t small = value.small;
     uint64_t result = runner->results[form / 8 % KEPT_RESULTS];
     const uint64_t values[] = {
         small,  small * 16,         -small,         UINT64_C(1) << small % 64,
@@ -54,6 +60,7 @@ static uint64_t take_value(Runner *runner) {
 }
 
 static bool answer(Runner *runner, const WireHeader *ask) {
+    const OddValue *replies = runner->step.replies;
     WireRows rows;
     memcpy(&rows, runner->buffer, sizeof rows);
     if (ask->kind == ASK_WRITE && ask->size == sizeof rows + sizeof(uint64_t)) {
@@ -65,14 +72,13 @@ static bool answer(Runner *runner, const WireHeader *ask) {
     }
     if (ask->kind == ASK_MAP)
         close(wire_receive_descriptor(runner->socket));
-    if (runner->crashes) {
-        const WireCall crash = {.crash = {take_value(runner), .signal = SIGSEGV}};
-        runner->crashes = false;
+    if (runner->step.manner == MANNER_CRASHING) {
+        const WireCall crash = {.crash = {value_of(runner, replies[0]), .signal = SIGSEGV}};
         wire_send(runner->socket, CALL_CRASH, &crash, sizeof crash);
         return false;
     }
     if (ask->kind == ASK_ARGUMENTS) {
-        uint64_t pointer = take_value(runner), texture = take_value(runner);
+        uint64_t pointer = value_of(runner, replies[0]), texture = value_of(runner, replies[1]);
         const uint64_t arguments[] = {pointer <= MEMORY_ARRAY ? runner->things.memory[pointer]
                                                               : pointer,
                                       texture == 0 ? runner->things.texture : texture};
@@ -82,7 +88,7 @@ static bool answer(Runner *runner, const WireHeader *ask) {
         abort();
     /* One word may be a node's handle. */
     if (ask->kind == ASK_READ && rows.width * rows.count == sizeof(uint64_t))
-        return wire_send(runner->socket, ANSWER, &runner->results[take_byte(runner) % KEPT_RESULTS],
+        return wire_send(runner->socket, ANSWER, &runner->results[replies[0].small % KEPT_RESULTS],
                          sizeof(uint64_t));
     return wire_send(runner->socket, ANSWER, runner->buffer,
                      ask->kind == ASK_READ ? rows.width * rows.count : 0);
@@ -108,30 +114,17 @@ static bool make_call(Runner *runner, CallKind kind, const WireCall *call, const
     return false;
 }
 
-/* The bytes that follow pick the variation, and are still used for their own ends. */
-static WireCall plausible_call(CallKind kind, Runner *runner) {
-    const uint8_t form = take_byte(runner);
-    WireCall call = calls_usual(kind, form, &runner->things);
-    Random random = {form};
-    for (const uint8_t *at = runner->next; at < runner->end && at - runner->next < 2; at++)
-        random.state = random.state << 8 | *at;
-    if (form >= VARIED)
-        calls_vary(kind, &call, &runner->things, &random);
-    return call;
-}
-
-static void change_field(Runner *runner, WireCall *call) {
+static void change_field(const Runner *runner, Change change, WireCall *call) {
     const size_t first = offsetof(WireCall, device);
-    uint8_t choice = take_byte(runner);
-    size_t offset = first + choice / 2 * sizeof(uint32_t) % (sizeof *call - first);
-    uint64_t value = take_value(runner);
-    bool wide = choice % 2 == 0 && offset % sizeof value == 0;
+    size_t offset = first + change.field / 2 * sizeof(uint32_t) % (sizeof *call - first);
+    uint64_t value = value_of(runner, change.value);
+    bool wide = change.field % 2 == 0 && offset % sizeof value == 0;
     memcpy((char *)call + offset, &value, wide ? sizeof value : sizeof(uint32_t));
 }
 
 /* One call in four is to add a node to the latest graph, or to change one. */
-static void place_node(Runner *runner, WireCall *call) {
-    const uint8_t choice = take_byte(runner);
+static void place_node(const Runner *runner, WireCall *call) {
+    const uint8_t choice = runner->step.node;
     const uint32_t action = choice / 4 % 4;
     if (choice % 4 == 3)
         call->node = (WireNode){action != NODE_NONE ? action : NODE_ADD,
@@ -141,26 +134,28 @@ static void place_node(Runner *runner, WireCall *call) {
 }
 
 static bool take_step(Runner *runner) {
-    uint8_t step = take_byte(runner);
-    if (step == RAW_STEP) {
+    const Step *step = &runner->step;
+    take(runner, &runner->step, sizeof *step);
+    if (step->manner == MANNER_RAW) {
         send(runner->socket, runner->next, (size_t)(runner->end - runner->next),
              MSG_DONTWAIT | MSG_NOSIGNAL);
         return false;
     }
-    CallKind kind = (CallKind)(step % CRASHING % CALL_KIND_COUNT);
-    WireCall call = plausible_call(kind, runner);
+    CallKind kind = (CallKind)(step->kind % CALL_KIND_COUNT);
+    WireCall call = calls_usual(kind, step->form, &runner->things);
+    if (step->varied)
+        calls_vary(kind, &call, &runner->things, step);
     place_node(runner, &call);
     /* Work goes to any of the default streams, or to what an earlier call made. */
-    const uint8_t queue = take_byte(runner);
+    const uint8_t queue = step->queue;
     call.asynchronous = queue % 2;
     call.thread = queue / 2 % 2;
     if (queue / 4 % 4 != 0)
         call.stream = queue / 4 % 4 == 1 ? runner->results[queue / 16 % KEPT_RESULTS]
                                          : WIRE_PER_THREAD_STREAM;
-    call.stack = (WireStack){1, {(uint32_t)(runner->end - runner->next)}};
-    for (unsigned changes = take_byte(runner) % 8; changes > 0; changes--)
-        change_field(runner, &call);
-    runner->crashes = step >= CRASHING;
+    call.stack = (WireStack){1, {1U + step->site % 4}};
+    for (size_t i = 0; i < step->change_count % (MOST_CHANGES + 1U); i++)
+        change_field(runner, step->changes[i], &call);
     return make_call(runner, kind, &call,
                      kind == CALL_REGISTER_KERNEL     ? "kernel"
                      : kind == CALL_REGISTER_VARIABLE ? "managed"
@@ -174,16 +169,13 @@ static bool furnish(Runner *runner) {
                                      CALL_LAUNCH,       CALL_COPY,           CALL_FILL,
                                      CALL_INSTANTIATE};
     const Things *things = &runner->things;
-    const uint8_t *const steps = runner->next;
-    runner->next = runner->end; /* so that every choice is 0 */
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        WireCall call = plausible_call(kinds[i], runner);
+        WireCall call = calls_usual(kinds[i], 0, things);
         if (kinds[i] == CALL_LAUNCH || kinds[i] == CALL_COPY || kinds[i] == CALL_FILL)
             call.node = (WireNode){NODE_ADD, things->graph, 0, HOST, things->node != 0};
         if (!make_call(runner, kinds[i], &call, ""))
             return false;
     }
-    runner->next = steps;
     return true;
 }
 
@@ -213,7 +205,7 @@ static void *play(void *context) {
         !make_call(runner, CALL_REGISTER_VARIABLE, &(WireCall){.registration = {0, CONSTANT}},
                    "constant"))
         abort();
-    const unsigned furniture = take_byte(runner) % 4;
+    const unsigned furniture = runner->start.furniture % 4;
     const bool goes_on =
         (furniture < 1 || furnish(runner)) && (furniture < 2 || furnish_more(runner));
     for (int steps = 0;
@@ -235,8 +227,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     runner->next = data;
     runner->end = data + size;
     Machine machine;
-    const uint8_t setting = take_byte(runner);
-    machine_parse(machines[setting % COUNT_OF(machines)], &machine);
+    take(runner, &runner->start, sizeof runner->start);
+    const Start start = runner->start;
+    machine_parse(machines[start.machine % COUNT_OF(machines)], &machine);
     pthread_t thread;
     if (pthread_create(&thread, NULL, play, runner) != 0)
         abort();
@@ -245,7 +238,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     Ledger ledger = {.arena = &arena};
     Forecast forecast = {0};
-    const unsigned extra = setting / 4 % 8;
+    const unsigned extra = start.options % 8;
     const SessionOptions options = {.machine = &machine,
                                     .timed = extra == 1,
                                     .forecast = extra == 2 ? &forecast : NULL,
@@ -267,7 +260,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     session_close_ledger(session);
     session_report_unseen_output(session);
     session_report_leaks(session, SEVERITY_WARNING);
-    session_offer_notes(session, findings.count > 0 && setting >= VARIED);
+    session_offer_notes(session, findings.count > 0 && start.options / 8 % 2);
     session_settle_notes(session);
     session_destroy(session);
     forecast_free(&forecast);
