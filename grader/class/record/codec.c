@@ -52,6 +52,8 @@ void codec_text(Codec *codec, const char *key, const char **text) {
 
 void codec_hash(Codec *codec, const char *key, const char **hash) {
     codec_text(codec, key, hash);
+    if (!codec->reading)
+        return;
     size_t length = strspn(*hash, "0123456789abcdef");
     codec_expect(codec, length == 2 * HASH_BYTES && !(*hash)[length], key, "is no hash");
 }
