@@ -3,23 +3,27 @@
 
 #include "checks/disturb.h"
 
-static uint64_t blocks_with_more_data(void *state) {
+static Launches launches_with_more_data(void *state, int factor) {
     Inquiry *inquiry = state;
     Trial *trial = &inquiry->trial;
-    const Task *task = trial->request.task;
-    if (inquiry->knows_blocks || !task->stretched)
-        return inquiry->blocks;
-    inquiry->knows_blocks = true;
-    int axis = __builtin_ctz(task->stretched);
-    if (trial_room_to_grow(trial, axis) < EVIDENCE_MORE_DATA)
-        return 0;
+    unsigned stretched = trial->request.task->stretched;
+    int axis = stretched ? __builtin_ctz(stretched) : 0;
+    if (trial_room_to_grow(trial, axis) < factor)
+        return (Launches){0};
+    if (inquiry->factor == factor)
+        return inquiry->launches;
     Run run;
-    trial_grow(trial, (Growth){axis, EVIDENCE_MORE_DATA, .effort = EVIDENCE_MORE_DATA}, &run);
-    /* The evidence lacks a launch that was stopped before it had stored anything. */
-    inquiry->blocks = evidence_most_blocks(
-        &(Evidence){.launches = run.profile.launches, .launch_count = run.profile.launch_count});
+    trial_grow(trial, (Growth){axis, factor, .effort = (uint64_t)factor}, &run);
+    /* The profile lacks a launch that was stopped before it had stored anything. */
+    size_t count = run.profile.launch_count;
+    LaunchCounts *kept = arena_alloc(&trial->arena, count, sizeof *kept);
+    for (size_t i = 0; i < count; i++) {
+        kept[i] = run.profile.launches[i];
+        kept[i].kernel = arena_string(&trial->arena, kept[i].kernel);
+    }
     run_free(&run);
-    return inquiry->blocks;
+    inquiry->factor = factor;
+    return inquiry->launches = (Launches){kept, count};
 }
 
 static bool covering_products_are_idle(void *state) {
@@ -38,7 +42,7 @@ static bool covering_products_are_idle(void *state) {
 }
 
 void inquiry_begin(Inquiry *inquiry, const Cases *cases, Run *run) {
-    *inquiry = (Inquiry){{inquiry, blocks_with_more_data, covering_products_are_idle},
+    *inquiry = (Inquiry){{inquiry, launches_with_more_data, covering_products_are_idle},
                          {cases_request(cases, run->attempt.problem.test_case), .run = run},
                          .attempt = &run->attempt};
     run->attempt.inquirer = &inquiry->inquirer;

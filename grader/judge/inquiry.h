@@ -10,9 +10,9 @@ typedef struct Inquiry {
     Inquirer inquirer;
     Trial trial;
     Attempt *attempt;
-    bool knows_blocks, knows_products;
-    uint64_t blocks;
-    bool products_are_idle;
+    int factor; /* of the data that `launches` were seen with, or 0 */
+    Launches launches;
+    bool knows_products, products_are_idle;
 } Inquiry;
 
 /* Until it ends, the evidence of this run of `cases` can be asked. */

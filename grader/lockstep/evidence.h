@@ -85,13 +85,23 @@ const Evidence *evidence_of_case(const Evidence *evidence, size_t index);
 /* The blocks of the launch that has the most. */
 uint64_t evidence_most_blocks(const Evidence *evidence);
 
-/* For a rule. Each of these two runs the case again, once, so ask only to confirm a suspicion.
- *
- * The first is evidence_most_blocks with `EVIDENCE_MORE_DATA` times the first stretched size, or 0
- * if that cannot be told. The second is true only if some products are made while their warp has an
- * asynchronous copy in flight, and the outputs are right without any of those. */
+/* For a rule. Each of the next three runs the case again, so ask only to confirm a suspicion. */
+
+typedef struct Launches {
+    const LaunchCounts *each;
+    size_t count;
+} Launches;
+
+/* With `factor` times the first stretched size, or size[0] if none is stretched. There are none if
+ * that is more than the hardware's case has. */
+Launches evidence_launches_with_more_data(const Evidence *evidence, int factor);
+
+/* evidence_most_blocks of those at this factor, or 0 if that cannot be told. */
 enum { EVIDENCE_MORE_DATA = 16 };
 uint64_t evidence_blocks_with_more_data(const Evidence *evidence);
+
+/* True only if some products are made while their warp has an asynchronous copy in flight, and the
+ * outputs are right without any of those. */
 bool evidence_covering_products_are_idle(const Evidence *evidence);
 
 /* Evidence.spare_warp_instructions, for Rule.leeway. */

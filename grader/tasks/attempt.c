@@ -204,9 +204,14 @@ uint64_t evidence_most_blocks(const Evidence *evidence) {
     return most;
 }
 
-uint64_t evidence_blocks_with_more_data(const Evidence *evidence) {
+Launches evidence_launches_with_more_data(const Evidence *evidence, int factor) {
     const Inquirer *inquirer = evidence->attempt->inquirer;
-    return inquirer ? inquirer->blocks_with_more_data(inquirer->state) : 0;
+    return inquirer ? inquirer->launches_with_more_data(inquirer->state, factor) : (Launches){0};
+}
+
+uint64_t evidence_blocks_with_more_data(const Evidence *evidence) {
+    Launches more = evidence_launches_with_more_data(evidence, EVIDENCE_MORE_DATA);
+    return evidence_most_blocks(&(Evidence){.launches = more.each, .launch_count = more.count});
 }
 
 bool evidence_covering_products_are_idle(const Evidence *evidence) {

@@ -16,7 +16,7 @@
 /* What the judge will find out for a rule, by running the case again: see lockstep/evidence.h. */
 typedef struct Inquirer {
     void *state;
-    uint64_t (*blocks_with_more_data)(void *state);
+    Launches (*launches_with_more_data)(void *state, int factor);
     bool (*covering_products_are_idle)(void *state);
 } Inquirer;
 

@@ -92,10 +92,10 @@ typedef struct Grids {
     uint64_t widest_launches;
 } Grids;
 
-static Grids grids_of(const Evidence *evidence) {
+static Grids grids_of_launches(Launches launches) {
     Grids grids = {0};
-    for (size_t i = 0; i < evidence->launch_count; i++) {
-        const LaunchCounts *launch = &evidence->launches[i];
+    for (size_t i = 0; i < launches.count; i++) {
+        const LaunchCounts *launch = &launches.each[i];
         if (launch->counts.of[COUNTER_GLOBAL_LOAD_REQUESTS] == 0)
             continue;
         uint64_t blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z;
@@ -113,22 +113,38 @@ static Grids grids_of(const Evidence *evidence) {
     return grids;
 }
 
+static Grids grids_of(const Evidence *evidence) {
+    return grids_of_launches((Launches){evidence->launches, evidence->launch_count});
+}
+
 static bool ignores_the_frontier(Grids grids) {
     return 2 * grids.widest_launches >= grids.launches;
 }
 
-/* Whether the grid is that of a far smaller graph, or has grown clearly less than the graph. */
+static bool grows_clearly_less(Grids small, Grids large, double growth) {
+    return ignores_the_frontier(small) && ignores_the_frontier(large) &&
+           large.widest > small.widest &&
+           (double)large.widest < 0.9 * growth * (double)(small.widest - small.block_of_widest);
+}
+
+/* Whether the grid is that of a far smaller graph, or grows clearly less than the graph: up to this
+ * case, or from here on. */
 static bool grid_is_capped(const Evidence *evidence) {
+    enum { FROM_MAP_TO_FULL_SIZE = 10 };
     const Evidence *other = evidence_of_case(evidence, SMALL_NETWORK);
     if (!other)
         return false;
     Grids here = grids_of(evidence);
     Grids there = grids_of(other);
     double growth = (double)evidence->problem->size[0] / other->problem->size[0];
-    return here.widest == there.widest ||
-           (ignores_the_frontier(here) && ignores_the_frontier(there) &&
-            here.widest > there.widest &&
-            (double)here.widest < 0.9 * growth * (double)(there.widest - there.block_of_widest));
+    if (here.widest == there.widest || grows_clearly_less(there, here, growth))
+        return true;
+    if (evidence->problem->size[1] != MAP || !ignores_the_frontier(here) ||
+        here.widest < there.widest)
+        return false;
+    Grids beyond =
+        grids_of_launches(evidence_launches_with_more_data(evidence, FROM_MAP_TO_FULL_SIZE));
+    return beyond.widest == here.widest || grows_clearly_less(here, beyond, FROM_MAP_TO_FULL_SIZE);
 }
 
 /* Such a grid cannot know how small a frontier is until its warps have looked. That costs the same
