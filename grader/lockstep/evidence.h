@@ -85,12 +85,12 @@ const Evidence *evidence_of_case(const Evidence *evidence, size_t index);
 /* The blocks of the launch that has the most. */
 uint64_t evidence_most_blocks(const Evidence *evidence);
 
-/* For a rule. Each of the next three runs the case again, so ask only to confirm a suspicion. */
-
 typedef struct Launches {
     const LaunchCounts *each;
     size_t count;
 } Launches;
+
+/* For a rule. Each of the next three runs the case again, so ask only to confirm a suspicion. */
 
 /* With `factor` times the first stretched size, or size[0] if none is stretched. There are none if
  * that is more than the hardware's case has. */

@@ -121,14 +121,16 @@ static bool ignores_the_frontier(Grids grids) {
     return 2 * grids.widest_launches >= grids.launches;
 }
 
-static bool grows_clearly_less(Grids small, Grids large, double growth) {
-    return ignores_the_frontier(small) && ignores_the_frontier(large) &&
-           large.widest > small.widest &&
-           (double)large.widest < 0.9 * growth * (double)(small.widest - small.block_of_widest);
+/* Whether the grid is the same for a graph `growth` times as large, or has grown clearly less. */
+static bool falls_behind(Grids small, Grids large, double growth) {
+    return large.widest == small.widest ||
+           (ignores_the_frontier(small) && ignores_the_frontier(large) &&
+            large.widest > small.widest &&
+            (double)large.widest < 0.9 * growth * (double)(small.widest - small.block_of_widest));
 }
 
-/* Whether the grid is that of a far smaller graph, or grows clearly less than the graph: up to this
- * case, or from here on. */
+/* A cap may lie beyond every case. It takes another run to see that, so this looks there only for a
+ * grid that follows the map's size. */
 static bool grid_is_capped(const Evidence *evidence) {
     enum { FROM_MAP_TO_FULL_SIZE = 10 };
     const Evidence *other = evidence_of_case(evidence, SMALL_NETWORK);
@@ -137,14 +139,14 @@ static bool grid_is_capped(const Evidence *evidence) {
     Grids here = grids_of(evidence);
     Grids there = grids_of(other);
     double growth = (double)evidence->problem->size[0] / other->problem->size[0];
-    if (here.widest == there.widest || grows_clearly_less(there, here, growth))
+    if (falls_behind(there, here, growth))
         return true;
     if (evidence->problem->size[1] != MAP || !ignores_the_frontier(here) ||
         here.widest < there.widest)
         return false;
     Grids beyond =
         grids_of_launches(evidence_launches_with_more_data(evidence, FROM_MAP_TO_FULL_SIZE));
-    return beyond.widest == here.widest || grows_clearly_less(here, beyond, FROM_MAP_TO_FULL_SIZE);
+    return falls_behind(here, beyond, FROM_MAP_TO_FULL_SIZE);
 }
 
 /* Such a grid cannot know how small a frontier is until its warps have looked. That costs the same
