@@ -12,10 +12,13 @@
 typedef struct Process Process;
 typedef struct ProcessSpec ProcessSpec;
 
-/* Confines a child. `enter` runs in the child, after its descriptors and folder are set, and before
- * its limits and exec. Returning false, with errno set, makes the start fail. */
+/* Confines a child. `prepare` runs before the fork, and makes in the arena what `enter` is given.
+ * Without it, that is the context. `enter` runs in the child, after its descriptors and folder are
+ * set, and before its limits and exec. It must not use the heap, whose lock another thread may have
+ * held at the fork. Either makes the start fail by returning NULL or false, with errno set. */
 typedef struct Confinement {
-    bool (*enter)(const void *context, const ProcessSpec *spec);
+    const void *(*prepare)(Arena *arena, const void *context, const ProcessSpec *spec);
+    bool (*enter)(const void *prepared, const ProcessSpec *spec);
     const void *context;
 } Confinement;
 

@@ -24,6 +24,13 @@ typedef struct Channels {
     int ends[CHANNEL_COUNT][2];
 } Channels;
 
+/* What is made for the child before the fork. */
+typedef struct Provisions {
+    const char *const *environment;
+    const void *for_confinement;
+    pid_t parent;
+} Provisions;
+
 static bool sets_same_name(const char *a, const char *b) {
     return strncmp(a, b, strcspn(a, "=") + 1) == 0;
 }
@@ -44,6 +51,16 @@ static const char *const *make_environment(Arena *arena, const ProcessSpec *spec
             words_add(&settings, *setting);
     words_add_all(&settings, spec->environment);
     return words_list(&settings);
+}
+
+static bool provide(Arena *arena, const ProcessSpec *spec, Provisions *provisions) {
+    const Confinement *confinement = spec->confinement;
+    *provisions = (Provisions){make_environment(arena, spec),
+                               confinement == NULL ? NULL : confinement->context, getpid()};
+    if (confinement == NULL || confinement->prepare == NULL)
+        return true;
+    provisions->for_confinement = confinement->prepare(arena, confinement->context, spec);
+    return provisions->for_confinement != NULL;
 }
 
 /* The child has the end that reads. */
@@ -146,18 +163,17 @@ static void arm_lifeline(void) {
         fcntl(LIFELINE_DESCRIPTOR, F_SETFL, O_ASYNC | O_NONBLOCK);
 }
 
-static bool prepare(const ProcessSpec *spec, pid_t parent) {
+static bool settle(const ProcessSpec *spec, const Provisions *provisions) {
     const Confinement *confinement = spec->confinement;
     reset_signals();
     if (setsid() < 0)
         return false;
     arm_lifeline();
-    /* The hook allocates, in a copy of us that may be over the child's limit on memory, and its
-     * change of user clears the death signal. So both of those are set after it. */
+    /* The hook's change of user clears the death signal, so that is set after it. */
     return (spec->folder == NULL || chdir(spec->folder) == 0) &&
-           (confinement == NULL || confinement->enter(confinement->context, spec)) &&
+           (confinement == NULL || confinement->enter(provisions->for_confinement, spec)) &&
            set_limits(&spec->limits) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-           getppid() == parent;
+           getppid() == provisions->parent;
 }
 
 /* A program just written is busy while another thread's new child still holds our descriptor. */
@@ -173,12 +189,12 @@ static void execute(const ProcessSpec *spec, const char *const *environment) {
 }
 
 static _Noreturn void become_child(const ProcessSpec *spec, const Channels *channels,
-                                   const char *const *environment, pid_t parent) {
+                                   const Provisions *provisions) {
     int report = channels->ends[REPORT][THEIRS];
     if (place_descriptors(spec, channels)) {
         report = REPORT_DESCRIPTOR;
-        if (prepare(spec, parent))
-            execute(spec, environment);
+        if (settle(spec, provisions))
+            execute(spec, provisions->environment);
     }
     int error = errno == 0 ? EPERM : errno;
     descriptor_write(report, &error, sizeof error);
@@ -187,13 +203,12 @@ static _Noreturn void become_child(const ProcessSpec *spec, const Channels *chan
 
 bool spawn_child(const ProcessSpec *spec, Child *child) {
     Arena arena = {0};
-    const char *const *environment = make_environment(&arena, spec);
+    Provisions provisions;
     Channels channels;
     memset(&channels, -1, sizeof channels);
-    pid_t parent = getpid();
-    pid_t id = open_channels(spec, &channels) ? fork() : -1;
+    pid_t id = provide(&arena, spec, &provisions) && open_channels(spec, &channels) ? fork() : -1;
     if (id == 0)
-        become_child(spec, &channels, environment, parent);
+        become_child(spec, &channels, &provisions);
     int error = id < 0 ? errno : 0;
     arena_free(&arena);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)

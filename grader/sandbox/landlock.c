@@ -2,6 +2,8 @@
  * Its numbers stand here because the build machine's headers may be older than the kernel. */
 #include "sandbox/steps.h"
 
+#include "base/words.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -95,16 +97,23 @@ static bool allow_all(const Ruleset *rules, const char *const *paths, uint64_t r
     return true;
 }
 
-static bool allow_gpu(const Ruleset *rules) {
-    glob_t devices = {0};
-    bool allowed = glob("/dev/nvidia*", 0, NULL, &devices) != 0 ||
-                   allow_all(rules, (const char *const *)devices.gl_pathv, USE_DEVICE);
-    globfree(&devices);
-    return allowed && allow_all(rules, GPU_READS, READ) && allow_all(rules, GPU_DRIVERS, READ) &&
-           allow_all(rules, GPU_WRITES, USE_DEVICE);
+const char *const *landlock_gpu_devices(Arena *arena) {
+    Words devices = {.arena = arena};
+    glob_t found = {0};
+    if (glob("/dev/nvidia*", 0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            words_add(&devices, arena_string(arena, found.gl_pathv[i]));
+    globfree(&found);
+    return words_list(&devices);
 }
 
-bool landlock_enter(const Sandbox *sandbox, const ProcessSpec *spec) {
+static bool allow_gpu(const Ruleset *rules, const char *const *devices) {
+    return allow_all(rules, devices, USE_DEVICE) && allow_all(rules, GPU_READS, READ) &&
+           allow_all(rules, GPU_DRIVERS, READ) && allow_all(rules, GPU_WRITES, USE_DEVICE);
+}
+
+bool landlock_enter(const Sandbox *sandbox, const ProcessSpec *spec,
+                    const char *const *gpu_devices) {
     int version = sandbox->landlock_version;
     Ruleset rules = {.known_rights = RIGHTS_OF_VERSION_1 | (version >= 2 ? REFER : 0) |
                                      (version >= 3 ? TRUNCATE : 0)};
@@ -116,7 +125,7 @@ bool landlock_enter(const Sandbox *sandbox, const ProcessSpec *spec) {
                    allow_all(&rules, spec->readable, READ) &&
                    (!sandbox->own_files || allow(&rules, sandbox->own_files, READ)) &&
                    allow_all(&rules, spec->writable, WRITE) &&
-                   (!spec->uses_gpu || allow_gpu(&rules)) &&
+                   (!spec->uses_gpu || allow_gpu(&rules, gpu_devices)) &&
                    syscall(CALL_RESTRICT_SELF, rules.descriptor, 0) == 0;
     close(rules.descriptor);
     return entered;

@@ -19,6 +19,13 @@ enum {
     MAX_OPEN_FILES_OF_TOOLS = 1024,
 };
 
+/* All that one child's steps need. */
+typedef struct Prepared {
+    const Sandbox *sandbox;
+    const char *const *gpu_devices;
+    struct sock_fprog *filter;
+} Prepared;
+
 static bool child_succeeds(pid_t child) {
     int status = 1;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
@@ -81,32 +88,46 @@ static bool change_user(const Sandbox *sandbox, const ProcessSpec *spec) {
                                          : user_become(sandbox->user);
 }
 
-static bool take_steps(const Sandbox *sandbox, const ProcessSpec *spec) {
+static const void *prepare(Arena *arena, const void *sandbox, const ProcessSpec *spec) {
+    Prepared *prepared = arena_alloc(arena, 1, sizeof *prepared);
+    prepared->sandbox = sandbox;
+    prepared->gpu_devices = spec->uses_gpu ? landlock_gpu_devices(arena) : NULL;
+    prepared->filter = syscalls_filter(arena, sandbox, spec);
+    return prepared->filter ? prepared : NULL;
+}
+
+static bool take_steps(const Prepared *prepared, const ProcessSpec *spec) {
+    const Sandbox *sandbox = prepared->sandbox;
     return limit_resources(sandbox, spec) && change_user(sandbox, spec) &&
            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           (sandbox->landlock_version == 0 || landlock_enter(sandbox, spec)) &&
-           syscalls_restrict(sandbox, spec) && limit_addresses(spec);
+           (sandbox->landlock_version == 0 ||
+            landlock_enter(sandbox, spec, prepared->gpu_devices)) &&
+           syscalls_restrict(prepared->filter) && limit_addresses(spec);
 }
 
 static bool enter(const void *context, const ProcessSpec *spec) {
-    const Sandbox *sandbox = context;
+    const Prepared *prepared = context;
+    const Sandbox *sandbox = prepared->sandbox;
     if (spec->starts_programs || spec->writable || !sandbox->runner_folders)
-        return take_steps(sandbox, spec);
+        return take_steps(prepared, spec);
     char folder[] = "XXXXXX";
     ProcessSpec runner = *spec;
     runner.writable = WORD_LIST(".");
     return chdir(sandbox->runner_folders) == 0 && mkdtemp(folder) && chdir(folder) == 0 &&
-           take_steps(sandbox, &runner);
+           take_steps(prepared, &runner);
 }
 
 bool sandbox_exposes(const Sandbox *sandbox, const char *granted, const char *path) {
     ProcessSpec spec = {.readable = WORD_LIST(granted), .starts_programs = true};
-    pid_t child = fork();
+    Arena arena = {0};
+    const Prepared *prepared = prepare(&arena, sandbox, &spec);
+    pid_t child = prepared ? fork() : -1;
     if (child == 0)
-        _exit(take_steps(sandbox, &spec) && open(path, O_RDONLY) >= 0 ? 0 : 1);
+        _exit(take_steps(prepared, &spec) && open(path, O_RDONLY) >= 0 ? 0 : 1);
+    arena_free(&arena);
     return child_succeeds(child);
 }
 
 Confinement sandbox_confinement(const Sandbox *sandbox) {
-    return (Confinement){.enter = enter, .context = sandbox};
+    return (Confinement){.prepare = prepare, .enter = enter, .context = sandbox};
 }

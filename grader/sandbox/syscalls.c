@@ -10,8 +10,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -138,6 +140,10 @@ typedef struct Condition {
     uint64_t mask, value;
 } Condition;
 
+/* Stands for the child's id, which is not known before the fork. It is above every real id, and is
+ * no other number in the filter. */
+enum { OWN_ID = 0x3fedcba9 };
+
 #define WHOLE UINT32_MAX
 #define NEW_NAMESPACES                                                                         \
     (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWUTS | \
@@ -169,12 +175,11 @@ static bool allow_each(scmp_filter_ctx filter, const Condition *conditions, size
 /* These calls can reach another process through some of their arguments, as fcntl's F_SETOWN does.
  */
 static bool allow_on_itself(scmp_filter_ctx filter, const ProcessSpec *spec) {
-    uint64_t self = (uint64_t)getpid();
     uint64_t thread_only = spec->starts_programs ? 0 : CLONE_THREAD;
     const Condition conditions[] = {
         {"clone", 0, NEW_NAMESPACES | thread_only, thread_only},
-        {"kill", 0, WHOLE, self},
-        {"tgkill", 0, WHOLE, self},
+        {"kill", 0, WHOLE, OWN_ID},
+        {"tgkill", 0, WHOLE, OWN_ID},
         {"getpgid", 0, WHOLE, 0},
         {"prlimit64", 0, WHOLE, 0},
         {"prctl", 0, WHOLE, PR_SET_PDEATHSIG},
@@ -221,14 +226,42 @@ static bool allow_gpu(scmp_filter_ctx filter) {
            seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, SCMP_SYS(socket), 2, local) == 0;
 }
 
-bool syscalls_restrict(const Sandbox *sandbox, const ProcessSpec *spec) {
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
-    bool loaded = filter && allow_all(filter, FOR_ALL) && allow_on_itself(filter, spec) &&
-                  allow_opening(filter, sandbox, spec) &&
-                  (!spec->starts_programs || allow_all(filter, FOR_COMPILERS)) &&
-                  (!spec->uses_gpu || allow_gpu(filter)) && seccomp_load(filter) == 0;
-    seccomp_release(filter);
-    if (!loaded)
+/* Before its version 2.6, libseccomp gives a filter's instructions only to a file. */
+static struct sock_fprog *take_instructions(Arena *arena, scmp_filter_ctx rules) {
+    int file = memfd_create("filter", MFD_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    struct sock_fprog *filter = arena_alloc(arena, 1, sizeof *filter);
+    off_t size = seccomp_export_bpf(rules, file) == 0 ? lseek(file, 0, SEEK_END) : 0;
+    bool taken = size > 0;
+    if (taken) {
+        filter->len = (unsigned short)((size_t)size / sizeof *filter->filter);
+        filter->filter = arena_alloc(arena, (size_t)size, 1);
+        taken = pread(file, filter->filter, (size_t)size, 0) == size;
+    }
+    close(file);
+    return taken ? filter : NULL;
+}
+
+struct sock_fprog *syscalls_filter(Arena *arena, const Sandbox *sandbox, const ProcessSpec *spec) {
+    scmp_filter_ctx rules = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+    bool complete = rules && allow_all(rules, FOR_ALL) && allow_on_itself(rules, spec) &&
+                    allow_opening(rules, sandbox, spec) &&
+                    (!spec->starts_programs || allow_all(rules, FOR_COMPILERS)) &&
+                    (!spec->uses_gpu || allow_gpu(rules));
+    struct sock_fprog *filter = complete ? take_instructions(arena, rules) : NULL;
+    seccomp_release(rules);
+    if (!complete)
         errno = ENOSYS;
-    return loaded;
+    return filter;
+}
+
+bool syscalls_restrict(struct sock_fprog *filter) {
+    for (struct sock_filter *step = filter->filter; step < filter->filter + filter->len; step++)
+        if (step->code == (BPF_JMP | BPF_JEQ | BPF_K) && step->k == OWN_ID)
+            step->k = (uint32_t)getpid();
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter, 0, 0) == 0)
+        return true;
+    errno = ENOSYS;
+    return false;
 }

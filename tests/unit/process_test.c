@@ -85,20 +85,32 @@ static bool enter(const void *context, const ProcessSpec *spec) {
     return *(const bool *)context;
 }
 
+static const void *fail_to_prepare(Arena *memory, const void *context, const ProcessSpec *spec) {
+    (void)memory;
+    (void)context;
+    (void)spec;
+    errno = ENOSYS;
+    return NULL;
+}
+
 START_TEST(a_failure_to_start_is_ours) {
     ProcessResult result =
         process_run(&(ProcessSpec){.argv = WORD_LIST("./no such program")}, &arena);
     ck_assert(result.end == PROCESS_NOT_STARTED && result.code == ENOENT);
-    const Confinement refusing = {enter, &(bool){false}};
+    const Confinement refusing = {.enter = enter, .context = &(bool){false}};
     result =
         process_run(&(ProcessSpec){.argv = WORD_LIST("true"), .confinement = &refusing}, &arena);
     ck_assert(result.end == PROCESS_NOT_STARTED && result.code == EACCES);
+    const Confinement unprepared = {fail_to_prepare, enter, &(bool){true}};
+    result =
+        process_run(&(ProcessSpec){.argv = WORD_LIST("true"), .confinement = &unprepared}, &arena);
+    ck_assert(result.end == PROCESS_NOT_STARTED && result.code == ENOSYS);
 }
 
 START_TEST(a_confined_child_inherits_no_settings_or_files) {
     setenv("PRIVATE", "1", 1);
     ck_assert_int_eq(dup2(STDOUT_FILENO, 9), 9);
-    const Confinement accepting = {enter, &(bool){true}};
+    const Confinement accepting = {.enter = enter, .context = &(bool){true}};
     const ProcessSpec spec = {
         .argv = WORD_LIST("sh", "-c", "echo $PRIVATE,$GIVEN; test ! -e /dev/fd/9"),
         .environment = WORD_LIST("GIVEN=2"),

@@ -111,6 +111,11 @@ static bool use_own_files(const Scene *scene) {
            open(scene->own_output, O_WRONLY | O_CREAT, 0666) >= 0;
 }
 
+static bool signal_itself(const Scene *scene) {
+    (void)scene;
+    return kill(getpid(), 0) == 0 && tgkill(getpid(), gettid(), 0) == 0;
+}
+
 static bool be_root(const Scene *scene) {
     (void)scene;
     return getuid() == 0 || geteuid() == 0 || getgid() == 0;
@@ -160,9 +165,12 @@ static bool succeeds(Deed *deed, const Scene *scene, const Sandbox *sandbox) {
     ProcessSpec spec = {.readable = WORD_LIST(test_path("private/source")),
                         .writable = WORD_LIST(test_path("private/work")),
                         .limits = {.memory_bytes = deed == take_shared_memory ? MEMORY_LIMIT : 0}};
+    const Confinement confinement = sandbox_confinement(sandbox);
+    const void *prepared = sandbox ? confinement.prepare(test_arena(), sandbox, &spec) : NULL;
+    ck_assert(prepared || !sandbox);
     pid_t child = fork();
     if (child == 0) {
-        if (sandbox && !sandbox_confinement(sandbox).enter(sandbox, &spec))
+        if (sandbox && !confinement.enter(prepared, &spec))
             _exit(NOT_CONFINED);
         _exit(deed(scene) ? DONE : REFUSED);
     }
@@ -195,6 +203,12 @@ START_TEST(its_own_files_can_be_used_under_a_private_folder) {
     Scene scene = set_scene();
     Sandbox sandbox = sandbox_probe();
     ck_assert(succeeds(use_own_files, &scene, &sandbox));
+}
+
+START_TEST(it_can_signal_itself) {
+    Scene scene = set_scene();
+    Sandbox sandbox = sandbox_probe();
+    ck_assert(succeeds(signal_itself, &scene, &sandbox));
 }
 
 START_TEST(root_is_given_up) {
@@ -233,6 +247,7 @@ Suite *test_suite(void) {
     TCase *tests = class_files_case(suite, "sandbox");
     Sandbox here = sandbox_probe();
     tcase_add_test(tests, neither_is_not_enough);
+    tcase_add_test(tests, it_can_signal_itself);
     tcase_add_test(tests, too_many_files_are_swept_away);
     if (here.landlock_version > 0) {
         tcase_add_loop_test(tests, refused_with_all_that_the_machine_has, 0, COUNT_OF(FORBIDDEN));

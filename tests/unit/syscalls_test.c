@@ -54,8 +54,9 @@ static bool has_allowed_heir(const char *name) {
 
 /* The answer is a status, since a confined process cannot report in Check's way. */
 static int look_for_orphans(const ProcessSpec *kind, char *const *names) {
-    if (!syscalls_restrict(&(Sandbox){0}, kind) || !is_allowed(SYS_getpid) ||
-        is_allowed(SYS_ptrace))
+    Arena arena = {0};
+    struct sock_fprog *filter = syscalls_filter(&arena, &(Sandbox){0}, kind);
+    if (!filter || !syscalls_restrict(filter) || !is_allowed(SYS_getpid) || is_allowed(SYS_ptrace))
         return 2;
     for (int number = 0; number < OLD_CALLS; number++)
         if (names[number] && is_allowed(number) && !has_allowed_heir(names[number])) {
