@@ -64,6 +64,14 @@ test_the_sandbox_lets_a_class_reach_the_gpu() {
     expect_text "right, 67,108,864 elements" results/records/student-01.json
 }
 
+test_a_search_at_full_size_is_not_said_to_be_of_the_map() {
+    need_gpu
+    run "$LOCKSTEP" mark bfs --from "$ROOT/solutions" --gpu on
+    expect_status 0
+    expect_text "5,030 of the map's vertices"
+    expect_text "of the graph's vertices"
+}
+
 for folder in "$ROOT"/solutions/lab*/; do
     lab=$(basename "$folder")
     run_case "${lab%%-*} at full size" check_full_size "${lab%%-*}"

@@ -317,9 +317,12 @@ static void present(const Evidence *evidence, Display *display) {
     enum { ZOOM = 4, CONTOUR = 4 };
     const Reach *reach = evidence->problem->notes;
     const int *levels = evidence->outcomes[LEVELS].got;
-    display_remark(display, "%s of the map's vertices are reached, in %s levels",
-                   problem_digits(evidence->problem, reach->vertices),
+    bool is_map = evidence->problem->size[1] == MAP;
+    display_remark(display, "%s of the %s's vertices are reached, in %s levels",
+                   problem_digits(evidence->problem, reach->vertices), is_map ? "map" : "graph",
                    problem_digits(evidence->problem, reach->levels));
+    if (!is_map)
+        return;
     Colour *pixel =
         display_picture(display, "levels", "Your levels on the map's island, from yellow to blue.",
                         ZOOM * MAP_WIDTH, ZOOM * MAP_HEIGHT);
