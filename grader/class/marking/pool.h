@@ -19,7 +19,8 @@ typedef struct Pool {
         seconds; /* if above 0, a piece that takes longer is ended as a crash whose `how` is NULL */
 } Pool;
 
-/* Returns NULL, or the message that stopped it. So does Ctrl-C, or a request to terminate. */
+/* Returns NULL, or the message that stopped it. So does Ctrl-C, or a request to terminate. The
+ * workers are forked and use the heap, so the caller must have no other thread. */
 const char *pool_run(Arena *arena, const Pool *pool);
 bool pool_was_interrupted(const char *message);
 
