@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { ESCAPE = 27, MOST_BYTES_OF_A_KEY = 64 };
+enum { ESCAPE = 27, MOST_BYTES_OF_A_KEY = 64, HEAD_START_MICROSECONDS = 200 * 1000 };
 
 static const int deferred[] = {SIGINT, SIGQUIT, SIGTSTP, SIGTERM, SIGHUP, SIGTTIN, SIGTTOU};
 
@@ -47,13 +47,27 @@ bool keyboard_hold(Keyboard *keyboard) {
     return true;
 }
 
+static void restore_terminal(const Keyboard *keyboard) {
+    if (is_still_ours())
+        tcsetattr(STDIN_FILENO, TCSANOW, &keyboard->usual);
+}
+
 void keyboard_release(Keyboard *keyboard) {
     if (!keyboard->held)
         return;
     keyboard->held = false;
-    if (is_still_ours())
-        tcsetattr(STDIN_FILENO, TCSANOW, &keyboard->usual);
+    restore_terminal(keyboard);
     sigprocmask(SIG_SETMASK, &keyboard->usual_mask, NULL);
+}
+
+/* To the whole job, as the terminal would. make gets a head start: if it collects its child before
+ * it sees the signal, its handler waits again, and it ends with "No child processes". */
+static void signal_job(Keyboard *keyboard, int signal) {
+    restore_terminal(keyboard);
+    kill(0, signal);
+    if (signal != SIGTSTP)
+        usleep(HEAD_START_MICROSECONDS);
+    keyboard_release(keyboard);
 }
 
 static bool has_pending_signal(void) {
@@ -77,9 +91,7 @@ static int read_key(Keyboard *keyboard) {
             if (bytes[at] == _POSIX_VDISABLE ||
                 bytes[at] != keyboard->usual.c_cc[signal_keys[i].control])
                 continue;
-            keyboard_release(keyboard);
-            /* To the whole job, as the terminal would. */
-            kill(0, signal_keys[i].signal);
+            signal_job(keyboard, signal_keys[i].signal);
             return KEY_NONE;
         }
     }
