@@ -2,6 +2,7 @@
 #include "base/words.h"
 
 #include <ctype.h>
+#include <glob.h>
 #include <string.h>
 
 void words_add(Words *words, const char *word) {
@@ -11,6 +12,14 @@ void words_add(Words *words, const char *word) {
 void words_add_all(Words *words, const char *const *list) {
     for (; list != NULL && *list != NULL; list++)
         words_add(words, *list);
+}
+
+void words_add_matches(Words *words, const char *pattern) {
+    glob_t matches = {0};
+    if (glob(pattern, 0, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc; i++)
+            words_add(words, arena_string(words->arena, matches.gl_pathv[i]));
+    globfree(&matches);
 }
 
 /* Copies one word to `out`. Gives the text after it, or NULL if a quote is left open. */

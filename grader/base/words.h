@@ -19,6 +19,8 @@ typedef struct Words {
 void words_add(Words *words, const char *word);
 /* `list` ends in NULL, or is NULL. */
 void words_add_all(Words *words, const char *const *list);
+/* Adds the paths that match a shell's pattern, copied into the arena. */
+void words_add_matches(Words *words, const char *pattern);
 /* Adds the words of `text`, split as a shell would at spaces, quotes and backslashes, but with
  * nothing expanded. False if a quote is left open. */
 bool words_split(Words *words, const char *text);

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -99,11 +98,7 @@ static bool allow_all(const Ruleset *rules, const char *const *paths, uint64_t r
 
 const char *const *landlock_gpu_devices(Arena *arena) {
     Words devices = {.arena = arena};
-    glob_t found = {0};
-    if (glob("/dev/nvidia*", 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            words_add(&devices, arena_string(arena, found.gl_pathv[i]));
-    globfree(&found);
+    words_add_matches(&devices, "/dev/nvidia*");
     return words_list(&devices);
 }
 

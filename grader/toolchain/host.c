@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/words.h"
 
-#include <glob.h>
 #include <gnu/libc-version.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,14 +60,6 @@ static const char *choose_compiler(Arena *arena) {
     return folder_exists(named) ? path_join(arena, named, "g++") : named;
 }
 
-static void add_matches(Words *files, const char *folder, const char *pattern) {
-    glob_t matches = {0};
-    if (glob(path_join(files->arena, folder, pattern), 0, NULL, &matches) == 0)
-        for (size_t i = 0; i < matches.gl_pathc; i++)
-            words_add(files, arena_string(files->arena, matches.gl_pathv[i]));
-    globfree(&matches);
-}
-
 static void add_installation(Words *files, const char *program) {
     static const char *const parts[] = {"bin", "include", "lib", "lib64", "libexec", "*-linux-gnu"};
     if (program == NULL || program[0] != '/')
@@ -78,8 +69,9 @@ static void add_installation(Words *files, const char *program) {
     if (strcmp(path_name(folder), "bin") != 0 ||
         words_contain(WORD_LIST("/bin", "/usr/bin"), folder))
         return;
+    const char *prefix = path_folder(files->arena, folder);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        add_matches(files, path_folder(files->arena, folder), parts[i]);
+        words_add_matches(files, path_join(files->arena, prefix, parts[i]));
 }
 
 /* Returns whether it is one of the system's own, or is absent. */
